@@ -1,0 +1,1 @@
+"""Build the notebooks, prove them, and make a course folder."""

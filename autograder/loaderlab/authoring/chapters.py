@@ -1,0 +1,65 @@
+"""The chapters in solutions/, and the learner's notebook that is made from each."""
+
+import copy
+from collections.abc import Sequence
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import preprocessors, utils
+
+from loaderlab.authoring.copies import place, stamp
+from loaderlab.errors import UsageError
+from loaderlab.paths import NOTEBOOKS, SOLUTIONS
+
+# The steps of `nbgrader generate_assignment` that need no gradebook.
+RELEASE_STEPS = (
+    preprocessors.LockCells,
+    preprocessors.ClearSolutions,
+    preprocessors.ClearOutput,
+    preprocessors.ClearHiddenTests,
+    preprocessors.ClearMarkScheme,
+    preprocessors.ComputeChecksums,
+    preprocessors.CheckCellMetadata,
+)
+
+
+def chapter_names(wanted: Sequence[str] = ()) -> list[str]:
+    """The chapters asked for, each by its name or its number, or else all of them."""
+    names = sorted(path.stem for path in SOLUTIONS.glob("*.ipynb"))
+    if not names:
+        raise UsageError("This copy of Loaderlab has no solutions. Use the full project.")
+    by_spelling = {key: name for name in names for key in (name, name[:2], str(int(name[:2])))}
+    for spelling in wanted:
+        if spelling not in by_spelling:
+            raise UsageError(f"There is no chapter {spelling!r}. Choose from {', '.join(names)}.")
+    return sorted({by_spelling[spelling] for spelling in wanted}) or names
+
+
+def read_solution(chapter: str) -> NotebookNode:
+    return nbformat.read(SOLUTIONS / f"{chapter}.ipynb", as_version=4)
+
+
+def answer_cells(notebook: NotebookNode) -> dict[str, NotebookNode]:
+    return {c.metadata.nbgrader.grade_id: c for c in notebook.cells if utils.is_solution(c)}
+
+
+def check_cells(notebook: NotebookNode) -> dict[str, NotebookNode]:
+    return {c.metadata.nbgrader.grade_id: c for c in notebook.cells if utils.is_grade(c)}
+
+
+def for_learners(solution: NotebookNode) -> NotebookNode:
+    notebook = copy.deepcopy(solution)
+    for step in RELEASE_STEPS:
+        notebook, _ = step().preprocess(notebook, {})
+    stamp(notebook)
+    return notebook
+
+
+def learner_text(chapter: str) -> str:
+    return nbformat.writes(for_learners(read_solution(chapter))) + "\n"
+
+
+def build(chapters: Sequence[str], folder: Path = NOTEBOOKS) -> dict[str, str]:
+    """Write the learner's notebooks. Returns what happened to each, as `place` words it."""
+    return {name: place(learner_text(name), folder / f"{name}.ipynb") for name in chapters}

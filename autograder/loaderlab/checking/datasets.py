@@ -1,0 +1,141 @@
+"""Probes for datasets and loaders: tagged rows, bounded loops, and the map-style contract."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from itertools import islice
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.utils.data import DataLoader, Dataset, default_collate
+
+from loaderlab.checking.explain import trying
+from loaderlab.checking.tensors import describe, same
+from loaderlab.checking.verdict import Mistake
+
+
+class TaggedRows(Dataset):
+    """Items `(features, label)` that say which row they are, and a record of every fetch.
+
+    Row `i` has the features `i, i + 0.125, i + 0.25, ...` and the label `[100 + i]`.
+    """
+
+    def __init__(self, rows: int, features: int = 3) -> None:
+        ids = torch.arange(rows, dtype=torch.float32).unsqueeze(1)
+        self._features = ids + torch.arange(features) / 8
+        self._labels = ids + 100
+        self.fetched: list[Any] = []
+
+    def __len__(self) -> int:
+        return len(self._labels)
+
+    def __getitem__(self, index: int) -> tuple[Tensor, Tensor]:
+        item = self._features[index].clone(), self._labels[index].clone()
+        self.fetched.append(index)
+        return item
+
+
+def row_ids(features: Tensor) -> list[int]:
+    """Which tagged rows these features are, for one item or a batch."""
+    return [round(tag) for tag in features[..., 0].reshape(-1).tolist()]
+
+
+def take(iterable: Iterable[Any], most: int, what: str) -> list[Any]:
+    """Everything in a learner's iterable. Set `most` well above what any finite answer gives."""
+    items = list(islice(iterable, most + 1))
+    if len(items) > most:
+        raise Mistake("endless", f"{what} was still going after {most} items. When should it end?")
+    return items
+
+
+def expect_class(answer: Any, *methods: str) -> None:
+    """Demand a class that defines these methods, and spot a near miss in their spelling."""
+    if inspect.isfunction(answer):
+        raise Mistake(
+            "def-for-class",
+            f"`{answer.__name__}` is a function, but it should be a class. Which keyword starts "
+            "its first line?",
+        )
+    if not inspect.isclass(answer):
+        raise Mistake("not-callable", f"`check` needs the class itself, not {describe(answer)}.")
+    for method in methods:
+        inherited = getattr(Dataset, method, None)
+        if getattr(answer, method, inherited) is not inherited:
+            continue
+        # Inside a class, Python renames `__len` to `_Name__len`.
+        own = [name.removeprefix(f"_{answer.__name__}") for name in vars(answer)]
+        bare = {name.strip("_").lower(): name for name in own if not hasattr(Dataset, name)}
+        near = get_close_matches(method.strip("_"), bare, n=1, cutoff=0.65)
+        if near:
+            raise Mistake(
+                "misspelt-method",
+                f"Your class has `{bare[near[0]]}`, but Python looks for `{method}`, spelt "
+                "exactly so.",
+            )
+        if method != "__init__":
+            raise Mistake(
+                f"{method.strip('_')}-missing",
+                f"Your class has no `{method}` method. If you wrote one, is it indented inside "
+                "the class?",
+            )
+
+
+def expect_length(dataset: Any, length: int, given: str) -> None:
+    """Demand that length. `given` is what the dataset was made from: "a file of 5 rows"."""
+    with trying(f"`len()` of your dataset, made from {given}"):
+        found = len(dataset)
+    if found != length:
+        raise Mistake(
+            "wrong-length",
+            f"Made from {given}, your dataset has length {found}, not {length}. What does your "
+            "`__len__` count?",
+        )
+
+
+def expect_end(dataset: Any) -> None:
+    """Demand IndexError past the end, which is what stops a plain `for` loop."""
+    length = len(dataset)
+    try:
+        dataset[length]
+    except IndexError:
+        return
+    except NotImplementedError:
+        raise
+    except Exception as error:
+        outcome = f"raises `{type(error).__name__}`"
+    else:
+        outcome = "gives an item"
+    raise Mistake(
+        "no-index-error",
+        f"Your dataset has {length} items, and index {length} {outcome}. It should raise "
+        "`IndexError`: that is how `for item in dataset` knows where to stop.",
+    )
+
+
+def expect_same_through_loader(dataset: Any, collate: Callable[..., Any] = default_collate) -> None:
+    """Demand that a DataLoader gives what indexing gives, for a dataset with no randomness."""
+    with trying("your dataset in a `DataLoader`, with batches of 2"):
+        batches = take(DataLoader(dataset, 2, collate_fn=collate), len(dataset), "The loader")
+    for start, batch in zip(range(0, len(dataset), 2), batches):
+        indices = range(start, min(start + 2, len(dataset)))
+        if not alike(batch, collate([dataset[i] for i in indices])):
+            raise Mistake(
+                "loader-differs",
+                f"Through a `DataLoader`, items {list(indices)} differ from what indexing gives. "
+                "Does a fetch change something, or is there a `__getitems__`, perhaps inherited "
+                "from `Subset`, that the loader calls instead of your `__getitem__`?",
+            )
+
+
+def alike(value: Any, expected: Any) -> bool:
+    """Whether two items or batches hold the same values, however deeply they are nested."""
+    if isinstance(expected, Tensor):
+        return same(value, expected)
+    if isinstance(expected, dict):
+        keys_match = isinstance(value, dict) and value.keys() == expected.keys()
+        return keys_match and all(alike(value[key], expected[key]) for key in expected)
+    if isinstance(expected, list | tuple):
+        length_matches = isinstance(value, list | tuple) and len(value) == len(expected)
+        return length_matches and all(map(alike, value, expected))
+    return bool(value == expected)

@@ -1,0 +1,41 @@
+"""Show a verdict, a hint or a table: as a card in a notebook, and as text elsewhere."""
+
+import re
+import sys
+from functools import cache
+from typing import Any
+
+from loaderlab.checking.verdict import Verdict
+
+
+def show(text: str, card: str, /, **fields: Any) -> None:
+    """Display the named macro of cards.html in IPython, or print the text in plain Python."""
+    ipython = sys.modules.get("IPython")
+    if ipython is None or ipython.get_ipython() is None:
+        print(text)
+        return
+    from IPython.display import display
+
+    html = getattr(_cards(), card)(**fields)
+    display({"text/plain": text, "text/html": str(html)}, raw=True)
+
+
+def show_failure(verdict: Verdict) -> None:
+    # The error output that follows carries the whole text, for readers without HTML.
+    show("", "verdict", verdict=verdict)
+
+
+def with_code(text: str) -> Any:
+    """Escape the text for HTML, and set what stands between backticks as code."""
+    from markupsafe import Markup, escape
+
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+@cache
+def _cards() -> Any:
+    from jinja2 import Environment, PackageLoader
+
+    pages = Environment(loader=PackageLoader("loaderlab.checking", ""), autoescape=True)
+    pages.filters["with_code"] = with_code
+    return pages.get_template("cards.html").module

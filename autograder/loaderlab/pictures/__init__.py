@@ -1,0 +1,1 @@
+"""The plots and widgets of the lessons, a module a subject."""

@@ -1,0 +1,40 @@
+"""One look for every picture."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.pyplot as plt
+from cycler import cycler
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PURPLE, SKY, YELLOW = "#CC79A7", "#56B4E9", "#F0E442"
+PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, YELLOW)
+INK, GREY, PALE = "#222222", "#777777", "#E8E8E8"
+
+_STYLE: Any = {
+    # An opaque background keeps the labels readable in a dark theme.
+    "figure.facecolor": "white",
+    "figure.dpi": 100,
+    "font.size": 10,
+    "axes.titlesize": 11,
+    "axes.prop_cycle": cycler(color=PALETTE),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+}
+
+
+@contextmanager
+def figure(
+    rows: int = 1, columns: int = 1, *, size: tuple[float, float] = (8, 3), **options: Any
+) -> Iterator[Any]:
+    """Give the axes of `plt.subplots` in the course's style, and show the figure afterwards."""
+    with plt.rc_context(_STYLE):
+        picture, axes = plt.subplots(rows, columns, figsize=size, layout="constrained", **options)
+        try:
+            yield axes
+            plt.show()
+        finally:
+            plt.close(picture)
