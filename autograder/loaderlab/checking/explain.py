@@ -54,9 +54,9 @@ COMMON_ERRORS = (
                "A module's `__init__` has to call its parent's before it stores any layer."),
     KnownError(AttributeError, "has no attribute 'next'", "next-method",
                "Iterators have no `.next()` method. Python has a built-in function for that."),
-    KnownError(TypeError, "'DataLoader' object is not an iterator", "next-on-loader",
+    KnownError(TypeError, "Loader' object is not an iterator", "next-on-loader",
                "A loader is something to iterate over, not an iterator. What makes one from it?"),
-    KnownError(TypeError, "'DataLoader' object is not subscriptable", "indexed-loader",
+    KnownError(TypeError, "Loader' object is not subscriptable", "indexed-loader",
                "A loader has no positions to index: it can only be iterated over."),
     KnownError(Exception, "'NoneType' object", "unexpected-none",
                "Something is `None` here. Is a `return` missing, or did you keep the result of "
