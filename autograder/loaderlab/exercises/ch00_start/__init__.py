@@ -1,0 +1,2 @@
+CHAPTER = "00_start"
+ORDER = ("make_batches",)
