@@ -38,7 +38,7 @@ def isolated(*, workers: bool) -> Iterator[None]:
         seed_globals(SEED)
         if not workers:
             stack.enter_context(without_workers())
-        stack.enter_context(_step_budget())
+        stack.enter_context(step_budget())
         yield
 
 
@@ -85,7 +85,7 @@ def without_workers() -> Iterator[None]:
 
 
 @contextmanager
-def _step_budget() -> Iterator[None]:
+def step_budget() -> Iterator[None]:
     """Stop an endless loop. Each call is a step, and each of the learner's lines is several."""
     steps = 0
 
