@@ -1,0 +1,9 @@
+CHAPTER = "05_collate"
+ORDER = (
+    "dict_collate",
+    "pad_collate",
+    "masked_mean",
+    "truncating_loader",
+    "skipgram_dataset",
+    "skipgram_collate",
+)

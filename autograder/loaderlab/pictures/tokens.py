@@ -1,0 +1,61 @@
+"""Batches of tokens as grids, and what a limit on their length cuts off."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from matplotlib.patches import Rectangle
+from torch import Tensor
+
+from loaderlab.pictures.style import BLUE, GREY, INK, ORANGE, RED, SKY, figure
+
+REAL, CHOSEN = SKY + "66", ORANGE + "99"
+
+
+def show_grids(grids: Mapping[str, Tensor], mask: Tensor, bold: Tensor | None = None) -> None:
+    """Draw tensors side by side. Those shaped like `mask` are hatched where it is false.
+
+    Cells of those tensors stand out where `bold` is true. A 1-D tensor is drawn as a column.
+    """
+    widths = [grid.reshape(len(grid), -1).shape[1] + 0.6 for grid in grids.values()]
+    cell = min(0.55, 7.6 / sum(widths))
+    size = (8, cell * len(mask) + 1)
+    with figure(1, len(grids), size=size, width_ratios=widths, squeeze=False) as axes:
+        for ax, (name, grid) in zip(axes[0], grids.items()):
+            aligned = grid.shape == mask.shape
+            rows = grid.reshape(len(grid), -1).tolist()
+            for r, row in enumerate(rows):
+                for c, value in enumerate(row):
+                    padding = aligned and not mask[r, c]
+                    chosen = aligned and bold is not None and bool(bold[r, c])
+                    _draw_cell(ax, r, c, value, padding=padding, chosen=chosen)
+            ax.set(xlim=(-0.3, len(rows[0]) + 0.3), ylim=(len(rows) + 0.1, -0.1), aspect="equal")
+            ax.set_title(f"{name}\n{tuple(grid.shape)}")
+            ax.axis("off")
+        key = "One row a sample. Hatched cells are padding."
+        axes[0, 0].figure.supxlabel(key, fontsize=10, color=INK)
+
+
+def _draw_cell(
+    ax: Any, row: int, column: int, value: float, *, padding: bool, chosen: bool
+) -> None:
+    fill = "white" if padding else CHOSEN if chosen else REAL
+    if padding:
+        ax.add_patch(Rectangle((column, row), 1, 1, fill=False, hatch="////", color="#CCCCCC"))
+    ax.add_patch(Rectangle((column, row), 1, 1, fill=not padding, facecolor=fill, edgecolor=GREY))
+    text = str(value)[0] if isinstance(value, bool) else f"{value:g}"
+    weight = "bold" if chosen else "normal"
+    ax.text(column + 0.5, row + 0.52, text, ha="center", va="center", color=INK, weight=weight)
+
+
+def show_cut(lengths: Tensor, max_len: int, title: str) -> None:
+    """Draw how many sequences have each length, with those beyond `max_len` hatched."""
+    counts = lengths.bincount().tolist()
+    whole, cut = counts[: max_len + 1], counts[max_len + 1 :]
+    with figure(size=(8, 2.8)) as ax:
+        ax.stairs(whole, fill=True, color=BLUE, label="kept whole")
+        if cut:
+            edges = range(len(whole), len(counts) + 1)
+            ax.stairs(cut, edges, fill=True, fc="white", ec=RED, hatch="////", lw=1, label="cut")
+        ax.axvline(max_len + 1, color=INK, linestyle="--", label=f"max_len = {max_len}")
+        ax.set(xlabel="length in tokens", ylabel="sentences", title=title, xlim=(0, len(counts)))
+        ax.legend(loc="upper right")
