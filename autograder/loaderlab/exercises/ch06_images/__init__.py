@@ -1,0 +1,9 @@
+CHAPTER = "06_images"
+ORDER = (
+    "image_to_tensor",
+    "make_transform",
+    "transformed",
+    "split_transforms",
+    "folder_dataset",
+    "mask_dataset",
+)

@@ -1,0 +1,324 @@
+import copy
+from functools import cache
+
+import torch
+from torch.utils.data import Dataset, Subset
+
+
+# %% right: indexes twice, and gives a list
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        return [self.transform(self.dataset[index][0]), self.dataset[index][1]]
+
+
+# %% right: a deep copy, and no base class
+class Transformed:
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = copy.deepcopy(dataset), transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        return self.transform(x), y
+
+
+# %% right: a Subset with both ways to fetch
+class Transformed(Subset):
+    def __init__(self, dataset, transform):
+        super().__init__(dataset, range(len(dataset)))
+        self.transform = transform
+
+    def __getitem__(self, index):
+        x, y = super().__getitem__(index)
+        return self.transform(x), y
+
+    def __getitems__(self, indices):
+        return [self[index] for index in indices]
+
+
+# %% wrong: augmented-once
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset = [(transform(x), y) for x, y in dataset]
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        return self.dataset[index]
+
+
+# %% wrong: result-cached
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    @cache
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        return self.transform(x), y
+
+
+# %% wrong: items-copied
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = list(dataset), transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        return self.transform(x), y
+
+
+# %% wrong: transform-on-subset
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset = dataset
+        dataset.transform = transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        return self.dataset[index]
+
+
+# %% wrong: input-changed (sets the parent's transform)
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset = dataset
+        getattr(dataset, "dataset", dataset).transform = transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        return self.dataset[index]
+
+
+# %% wrong: input-changed (writes the result back)
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        self.dataset[index] = self.transform(x), y
+        return self.dataset[index]
+
+
+# %% wrong: transform-not-applied
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        self.transform(x)
+        return x, y
+
+
+# %% wrong: transformed-twice
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        x = self.transform(x)
+        return self.transform(x), y
+
+
+# %% wrong: pair-transformed
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        return self.transform(self.dataset[index])
+
+
+# %% wrong: label-transformed
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        return self.transform(x), self.transform(y)
+
+
+# %% wrong: label-changed
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        return self.transform(x), torch.tensor([y])
+
+
+# %% wrong: fields-swapped
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        return y, self.transform(x)
+
+
+# %% wrong: frozen-draw
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        torch.manual_seed(index)
+        return self.transform(x), y
+
+
+# %% wrong: wrong-item
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[0]
+        return self.transform(x), y
+
+
+# %% wrong: dataset-transformed
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = transform(dataset), transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        return self.transform(x), y
+
+
+# %% wrong: reaches-inside
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset.data[index], self.dataset.targets[index]
+        return self.transform(x), y
+
+
+# %% wrong: assumes-tensor
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        return self.transform(x.float()), y
+
+
+# %% wrong: shared-state
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, type(self).transform = dataset, staticmethod(transform)
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        return self.transform(x), y
+
+
+# %% wrong: no-index-error
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index % len(self)]
+        return self.transform(x), y
+
+
+# %% wrong: loader-differs (a Subset has its own batched fetch)
+class Transformed(Subset):
+    def __init__(self, dataset, transform):
+        super().__init__(dataset, range(len(dataset)))
+        self.transform = transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        return self.transform(x), y
+
+
+# %% wrong: loader-differs (forwards the batched fetch)
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __getattr__(self, name):
+        return getattr(self.dataset, name)
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.dataset[index]
+        return self.transform(x), y
