@@ -114,12 +114,15 @@ class CheckFailed(AssertionError):
         self.verdict = verdict
         self.mistake = verdict.mistake
         self.section = verdict.section
+        self._shown = False
 
     def _render_traceback_(self) -> list[str]:
         # IPython calls this when the failure reaches the top of a cell, so a caught one is silent.
         from loaderlab.checking.display import show_failure
 
-        show_failure(self.verdict)
+        if not self._shown:  # It asks twice.
+            self._shown = True
+            show_failure(self.verdict)
         return str(self).splitlines()
 
 
