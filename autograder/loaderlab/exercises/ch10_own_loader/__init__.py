@@ -1,0 +1,2 @@
+CHAPTER = "10_own_loader"
+ORDER = ("own_sampler", "own_batcher", "own_collate", "own_loader", "prefetch")

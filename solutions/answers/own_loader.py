@@ -1,0 +1,232 @@
+from functools import cache
+
+from torch.utils.data import DataLoader
+
+
+# %% right: map
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        return map(self.fetch, self.batcher)
+
+    def fetch(self, indices):
+        return self.collate(list(map(self.dataset.__getitem__, indices)))
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% right: counting the batches
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        batches = iter(self.batcher)
+        for _ in range(len(self)):
+            samples = []
+            for index in next(batches):
+                samples.append(self.dataset[index])
+            yield self.collate(samples)
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: uses-torchs-own
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        yield from DataLoader(self.dataset, batch_sampler=self.batcher, collate_fn=self.collate)
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: indexed-by-list
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        for indices in self.batcher:
+            yield self.collate(self.dataset[indices])
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: collate-needs-list
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        for indices in self.batcher:
+            yield self.collate(self.dataset[i] for i in indices)
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: collate-ignored
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        for indices in self.batcher:
+            yield [self.dataset[i] for i in indices]
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: indices-collated
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        for indices in self.batcher:
+            yield self.collate(indices)
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: order-lost
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        for indices in self.batcher:
+            yield self.collate([self.dataset[i] for i in sorted(indices)])
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: samples-pile-up
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        samples = []
+        for indices in self.batcher:
+            samples += [self.dataset[i] for i in indices]
+            yield self.collate(samples)
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: one-batch-only
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        for indices in self.batcher:
+            samples = [self.dataset[i] for i in indices]
+        yield self.collate(samples)
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: samples-not-grouped
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        for indices in self.batcher:
+            yield from (self.collate([self.dataset[i]]) for i in indices)
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: batcher-misused
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        for number in range(len(self)):
+            yield self.collate([self.dataset[i] for i in self.batcher[number]])
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: wrong-length
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        for indices in self.batcher:
+            yield self.collate([self.dataset[i] for i in indices])
+
+    def __len__(self):
+        return len(self.dataset)
+
+
+# %% wrong: batcher-read-once
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, list(batcher), collate
+
+    def __iter__(self):
+        for indices in self.batcher:
+            yield self.collate([self.dataset[i] for i in indices])
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: samples-cached
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.fetch, self.batcher, self.collate = cache(dataset.__getitem__), batcher, collate
+
+    def __iter__(self):
+        for indices in self.batcher:
+            yield self.collate([self.fetch(i) for i in indices])
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: not-lazy
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        return iter([self.collate([self.dataset[i] for i in indices]) for indices in self.batcher])
+
+    def __len__(self):
+        return len(self.batcher)
+
+
+# %% wrong: single-use
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.length = len(batcher)
+        self.dataset, self.batcher, self.collate = dataset, iter(batcher), collate
+
+    def __iter__(self):
+        for indices in self.batcher:
+            yield self.collate([self.dataset[i] for i in indices])
+
+    def __len__(self):
+        return self.length
