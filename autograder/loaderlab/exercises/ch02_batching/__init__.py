@@ -1,0 +1,9 @@
+CHAPTER = "02_batching"
+ORDER = (
+    "count_batches",
+    "first_batch",
+    "dataset_mean",
+    "score_images",
+    "batchnorm_loader",
+    "run_steps",
+)

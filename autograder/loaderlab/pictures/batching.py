@@ -1,0 +1,67 @@
+"""Pictures of how a loader cuts a dataset into batches, and of what a batch size costs."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from IPython.display import display
+from ipywidgets import Checkbox, IntSlider, interactive
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import LogLocator
+
+from loaderlab.pictures.style import BLUE, GREY, INK, ORANGE, PALE, SKY, figure
+
+Batches = Sequence[Sequence[int]]
+
+GAP = 0.5
+
+
+def show_batches(batches: Batches, samples: Sequence[int], batch_size: int) -> None:
+    """Draw each batch as a run of boxes, and after them the samples that no batch holds."""
+    given = {sample for batch in batches for sample in batch}
+    dropped = [sample for sample in samples if sample not in given]
+    groups = [
+        (batch, SKY, str(number))
+        if len(batch) == batch_size
+        else (batch, ORANGE, f"{number}: short")
+        for number, batch in enumerate(batches)
+    ]
+    if dropped:
+        groups.append((dropped, PALE, "dropped"))
+    with figure(size=(8, 1.5)) as axes:
+        left = 0.0
+        for members, colour, caption in groups:
+            outline = "--" if colour == PALE else "-"
+            for x, sample in enumerate(members):
+                axes.add_patch(Rectangle((left + x, 0), 1, 1, fc=colour, ec=INK, ls=outline))
+                axes.text(left + x + 0.5, 0.5, sample, ha="center", va="center", size=12)
+            axes.text(left + len(members) / 2, -0.15, caption, ha="center", va="top")
+            left += len(members) + GAP
+        # The same scale for every batch size, so that boxes keep their size as a slider moves.
+        axes.set(xlim=(-0.1, len(samples) * (1 + GAP)), ylim=(-0.7, 1.1), aspect="equal")
+        axes.set_title(
+            f"Batches: {len(batches)}. Samples given: {len(given)} of {len(samples)}.", loc="left"
+        )
+        axes.set_axis_off()
+
+
+def explore_batches(load: Callable[[int, bool], Batches], samples: Sequence[int]) -> None:
+    """Draw `load(batch_size, drop_last)`, with a control for each argument."""
+
+    def redraw(batch_size: int, drop_last: bool) -> None:
+        show_batches(load(batch_size, drop_last), samples, batch_size)
+
+    size = IntSlider(4, min=1, max=len(samples) + 2, continuous_update=False)
+    controls = interactive(redraw, batch_size=size, drop_last=Checkbox(False))
+    display(controls)
+
+
+def show_costs(batch_sizes: Sequence[int], costs: Mapping[str, Sequence[float]]) -> None:
+    """One panel for each cost, against the batch size. Both axes are logarithmic."""
+    with figure(1, len(costs), size=(8, 2.8), squeeze=False) as panels:
+        for axes, (title, values) in zip(panels[0], costs.items()):
+            axes.loglog(batch_sizes, values, "o-", color=BLUE)
+            axes.set_xticks(batch_sizes, labels=batch_sizes)
+            axes.set(title=title, xlabel="batch size")
+            axes.minorticks_off()
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
+            axes.yaxis.set_major_formatter("{x:,g}")
+            axes.grid(color=GREY, alpha=0.2)
