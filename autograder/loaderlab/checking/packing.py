@@ -54,6 +54,11 @@ class _Packer(cloudpickle.Pickler):
         self.generators = {id(each): at for at, each in enumerate(_global_generators())}
         self.shared: list[Any] = []
 
+    def reducer_override(self, part: Any) -> Any:
+        if type(part) is random.SystemRandom:  # has no state, and raises when asked for it
+            return random.SystemRandom, ()
+        return super().reducer_override(part)
+
     def persistent_id(self, part: Any) -> tuple[str, int] | None:
         if id(part) in self.generators:
             return "global", self.generators[id(part)]
