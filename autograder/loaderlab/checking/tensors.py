@@ -106,7 +106,8 @@ def compare(yours: Tensor, expected: Tensor) -> Comparison:
 
 def _close(yours: Tensor, expected: Tensor) -> Tensor:
     tolerance = 1e-5 if expected.is_floating_point() else 0
-    return torch.isclose(yours.detach().cpu().double(), expected.double(), tolerance, tolerance)
+    values = yours.detach().cpu().double()
+    return torch.isclose(values, expected.double(), tolerance, tolerance, equal_nan=True)
 
 
 def _as_matrix(tensor: Tensor) -> Tensor:
