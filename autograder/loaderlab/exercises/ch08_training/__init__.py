@@ -1,0 +1,2 @@
+CHAPTER = "08_training"
+ORDER = ("diabetes_net", "train_one_epoch", "evaluate", "loaders_for", "fit")

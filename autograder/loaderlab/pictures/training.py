@@ -1,0 +1,57 @@
+"""Pictures of a training run: its curves, and what its guesses get right."""
+
+from collections.abc import Mapping, Sequence
+
+import ipywidgets
+from torch import Tensor
+
+from loaderlab.pictures.style import BLUE, GREY, INK, ORANGE, figure
+
+Curves = Mapping[str, Sequence[float]]
+
+
+def show_curves(runs: Mapping[str, Curves], baseline: float) -> None:
+    """Each run's "train loss", "val loss" and "val accuracy" by epoch, and a baseline accuracy."""
+    with figure(1, 2, size=(8, 3.2)) as (losses, accuracies):
+        for (name, curves), colour, marker in zip(runs.items(), (ORANGE, BLUE), "so"):
+            epochs = range(1, len(curves["val loss"]) + 1)
+            look = {"color": colour, "marker": marker, "markevery": 10, "markersize": 5}
+            losses.plot(epochs, curves["train loss"], ":", label=f"{name}, training", **look)
+            losses.plot(epochs, curves["val loss"], label=f"{name}, validation", **look)
+            accuracies.plot(epochs, curves["val accuracy"], label=name, **look)
+        accuracies.axhline(baseline, color=INK, linestyle="--", linewidth=1, label="baseline")
+        losses.set(title="Loss", xlabel="epoch", ylim=(0, None))
+        accuracies.set(title="Validation accuracy", xlabel="epoch", ylim=(baseline - 0.05, 1))
+        losses.legend(loc="lower left")
+        accuracies.legend(loc="upper left")
+
+
+def show_confusion(probabilities: Tensor, labels: Tensor, threshold: float = 0.5) -> None:
+    """Where each class's probabilities lie, and the confusion matrix at that threshold."""
+    classes = [probabilities[labels == label] for label in (0, 1)]
+    counts = [[int((p <= threshold).sum()), int((p > threshold).sum())] for p in classes]
+    with figure(1, 2, size=(8, 2.9), width_ratios=(3, 2)) as (spread, matrix):
+        bins = {"bins": 25, "range": (0, 1), "log": True}
+        spread.hist(classes[0].numpy(), color=GREY, alpha=0.4, label="no diabetes", **bins)
+        spread.hist(classes[1].numpy(), histtype="step", hatch="//", label="diabetes", **bins)
+        spread.axvline(threshold, color=INK, linestyle="--", label="threshold")
+        spread.set(xlabel="the model's probability", ylabel="rows (log scale)")
+        spread.legend(loc="upper right")
+
+        matrix.imshow([[1, 0], [0, 1]], cmap="Blues", vmax=4, aspect="auto")
+        for truth in (0, 1):
+            for guess in (0, 1):
+                text = f"{counts[truth][guess]}\n{'right' if truth == guess else 'wrong'}"
+                matrix.text(guess, truth, text, ha="center", va="center", fontsize=12)
+        matrix.set_xticks((0, 1), ("no", "yes"))
+        matrix.set_yticks((0, 1), ("no", "yes"))
+        accuracy = (counts[0][0] + counts[1][1]) / labels.numel()
+        matrix.set(title=f"Accuracy {accuracy:.3f}", xlabel="the model's guess", ylabel="label")
+
+
+def threshold_explorer(probabilities: Tensor, labels: Tensor) -> ipywidgets.Widget:
+    """`show_confusion`, with a slider for the threshold."""
+    slider = ipywidgets.FloatSlider(0.5, min=0.05, max=0.95, step=0.05, continuous_update=False)
+    return ipywidgets.interactive(
+        lambda threshold: show_confusion(probabilities, labels, threshold), threshold=slider
+    )
