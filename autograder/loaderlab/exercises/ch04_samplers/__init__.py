@@ -1,0 +1,2 @@
+CHAPTER = "04_samplers"
+ORDER = ("label_sampler", "planned_loader", "balanced_sampler", "weighted_loader", "length_sampler")
