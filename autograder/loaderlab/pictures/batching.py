@@ -19,9 +19,9 @@ def show_batches(batches: Batches, samples: Sequence[int], batch_size: int) -> N
     given = {sample for batch in batches for sample in batch}
     dropped = [sample for sample in samples if sample not in given]
     groups = [
-        (batch, SKY, str(number))
+        (batch, SKY, f"batch {number}")
         if len(batch) == batch_size
-        else (batch, ORANGE, f"{number}: short")
+        else (batch, ORANGE, f"batch {number}\n(short)")
         for number, batch in enumerate(batches)
     ]
     if dropped:
@@ -36,7 +36,7 @@ def show_batches(batches: Batches, samples: Sequence[int], batch_size: int) -> N
             axes.text(left + len(members) / 2, -0.15, caption, ha="center", va="top")
             left += len(members) + GAP
         # The same scale for every batch size, so that boxes keep their size as a slider moves.
-        axes.set(xlim=(-0.1, len(samples) * (1 + GAP)), ylim=(-0.7, 1.1), aspect="equal")
+        axes.set(xlim=(-0.1, len(samples) * (1 + GAP)), ylim=(-0.9, 1.1), aspect="equal")
         axes.set_title(
             f"Batches: {len(batches)}. Samples given: {len(given)} of {len(samples)}.", loc="left"
         )
