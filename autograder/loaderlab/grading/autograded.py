@@ -1,0 +1,52 @@
+"""The notebook that the formgrader shows, in which a student's text stays text."""
+
+import json
+import re
+from typing import Any
+
+from loaderlab.grading.rebuild import Piece
+from loaderlab.grading.scoring import Scored
+from loaderlab.running.job import Result
+from loaderlab.running.outputs import pictures_in
+
+_TAG = re.compile(r"<(?=[A-Za-z/!?])")
+_UNSAFE_LINK = re.compile(r"\](?=[(:])(?!\((?:https?://|attachment:|#))")
+_REMOTE_PICTURE = re.compile(r"!(?=\[)(?!\[[^\]\n]{0,200}\]\(attachment:)")
+
+
+def autograded_text(scored: Scored, metadata: dict[str, Any]) -> str:
+    cells = [
+        _cell(piece, result) | {"id": f"cell-{number}"}
+        for number, (piece, result) in enumerate(zip(scored.pieces, scored.results))
+    ]
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook)
+
+
+def inert(markdown: str) -> str:
+    """The same words and formulas, with no HTML, script link or remote picture."""
+    # An entity would show as it is spelt inside code or a formula, where a space does no harm.
+    opener = "< " if "$" in markdown or "`" in markdown else "&lt;"
+    return _REMOTE_PICTURE.sub("! ", _UNSAFE_LINK.sub("] ", _TAG.sub(opener, markdown)))
+
+
+def _cell(piece: Piece, result: Result) -> dict[str, Any]:
+    cell = dict(piece.slot.cell) if piece.slot else {"metadata": {}}
+    if piece.is_code:
+        outputs = [*result.outputs, *([_error(result)] if result.error else [])]
+        code = {"cell_type": "code", "execution_count": None, "outputs": outputs}
+        return cell | code | {"source": piece.source}
+    if piece.work is None:
+        return cell
+    pictures = {
+        name: pictures_in(bundle)
+        for name, bundle in piece.work.attachments.items()
+        if isinstance(bundle, dict) and pictures_in(bundle)
+    }
+    text = {"cell_type": "markdown", "source": inert(piece.source), "attachments": pictures}
+    return cell | text
+
+
+def _error(result: Result) -> dict[str, Any]:
+    lines = result.error.split("\n")
+    return {"output_type": "error", "ename": result.status, "evalue": lines[-1], "traceback": lines}

@@ -1,0 +1,119 @@
+"""Bring the gradebook's notebooks and cells into line with source/, keeping every grade.
+
+nbgrader refuses this once there are submissions, so it is done here with its own row classes.
+"""
+
+import json
+import shutil
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from nbgrader import api
+
+from loaderlab.grading.template import ANSWER, TASK, Slot, Template
+
+Key = tuple[type, str]
+
+
+def align(gradebook: api.Gradebook, assignment: Any, templates: Sequence[Template]) -> None:
+    session = gradebook.db
+    wanted = {template.name: _rows_for(template) for template in templates}
+    notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
+    present = {name: _rows_of(notebook) for name, notebook in notebooks.items()}
+    reshaped = {n: set(rows) for n, rows in wanted.items()} != {n: set(r) for n, r in present.items()}
+    if reshaped and assignment.num_submissions:
+        _back_up(gradebook)
+    for name in notebooks.keys() - wanted.keys():
+        for submitted in notebooks[name].submissions:
+            _delete(session, *submitted.grades, *submitted.comments, submitted)
+        _delete(session, *present[name].values(), notebooks[name])
+    for template in templates:
+        notebook = notebooks.get(template.name)
+        if notebook is None:
+            kernel = json.dumps(template.metadata.get("kernelspec", {}))
+            notebook = api.Notebook(name=template.name, kernelspec=kernel, assignment=assignment)
+            session.add(notebook)
+        _align_cells(session, notebook, present.get(template.name, {}), wanted[template.name])
+    session.flush()
+    session.expire_all()
+    if reshaped:
+        for submission in assignment.submissions:
+            add_missing_rows(session, submission)
+    session.commit()
+
+
+def add_missing_rows(session: Any, submission: Any) -> None:
+    """Give a submission a row for each notebook, grade and comment of its assignment."""
+    present = {submitted.notebook.id: submitted for submitted in submission.notebooks}
+    for notebook in submission.assignment.notebooks:
+        submitted = present.get(notebook.id)
+        if submitted is None:
+            submitted = api.SubmittedNotebook(notebook=notebook, assignment=submission)
+            session.add(submitted)
+        for kind, rows, cells in (
+            (api.Grade, submitted.grades, notebook.grade_cells + notebook.task_cells),
+            (api.Comment, submitted.comments, notebook.solution_cells + notebook.task_cells),
+        ):
+            have = {row.cell_id for row in rows}
+            session.add_all([kind(cell_id=c.id, notebook=submitted) for c in cells if c.id not in have])
+
+
+def _align_cells(
+    session: Any, notebook: Any, present: dict[Key, Any], wanted: dict[Key, dict[str, Any]]
+) -> None:
+    for key in present.keys() - wanted.keys():
+        cell = present[key]
+        if not isinstance(cell, api.SourceCell):
+            for kind in (api.Grade, api.Comment):
+                session.query(kind).filter(kind.cell_id == cell.id).delete()
+        session.delete(cell)
+    for (kind, name), columns in wanted.items():
+        row = present.get((kind, name)) or kind(name=name, notebook=notebook)
+        for column, value in columns.items():
+            setattr(row, column, value)
+        session.add(row)
+
+
+def _rows_of(notebook: Any) -> dict[Key, Any]:
+    rows = notebook.grade_cells + notebook.solution_cells + notebook.task_cells
+    return {(type(row), row.name): row for row in rows + notebook.source_cells}
+
+
+def _rows_for(template: Template) -> dict[Key, dict[str, Any]]:
+    return {
+        (kind, slot.grade_id): columns
+        for slot in template.slots
+        for kind, columns in _slot_rows(slot).items()
+    }
+
+
+def _slot_rows(slot: Slot) -> dict[type, dict[str, Any]]:
+    rows: dict[type, dict[str, Any]] = {}
+    cell_type = slot.cell["cell_type"]
+    if slot.points is not None:
+        graded = api.TaskCell if slot.kind == TASK else api.GradeCell
+        rows[graded] = {"max_score": slot.points, "cell_type": cell_type}
+    if slot.kind == ANSWER:
+        rows[api.SolutionCell] = {}
+    if rows or slot.marks.get("locked"):
+        rows[api.SourceCell] = {
+            "cell_type": cell_type,
+            "locked": slot.kind != ANSWER and bool(slot.marks.get("locked") or slot.marks.get("grade")),
+            "source": slot.source,
+            "checksum": slot.marks.get("checksum"),
+        }
+    return rows
+
+
+def _delete(session: Any, *rows: Any) -> None:
+    for row in rows:
+        session.delete(row)
+
+
+def _back_up(gradebook: api.Gradebook) -> None:
+    url = gradebook.engine.url
+    if url.get_backend_name() == "sqlite" and url.database:
+        path = Path(url.database)
+        shutil.copy2(path, f"{path}.{datetime.now():%Y%m%d-%H%M%S-%f}.backup")

@@ -1,0 +1,52 @@
+"""Write files and folders whole or not at all, and fingerprint them."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace the file in one step. One that already holds this content is left alone."""
+    content = content.encode() if isinstance(content, str) else content
+    if path.is_file() and path.read_bytes() == content:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    os.replace(partial, path)
+
+
+@contextmanager
+def replacing(folder: Path) -> Iterator[Path]:
+    """Give an empty folder to fill, which then takes this one's place."""
+    partial = folder.with_name(f".{folder.name}.partial")
+    remove(partial)
+    partial.mkdir(parents=True)
+    yield partial
+    remove(folder)
+    partial.rename(folder)
+
+
+def remove(folder: Path) -> None:
+    if folder.exists():
+        if os.name == "nt":  # Windows won't delete the read-only files that nbgrader leaves.
+            for path in folder.rglob("*"):
+                path.chmod(0o700)
+        shutil.rmtree(folder)
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:24]
+
+
+def digest_files(files: Mapping[str, Path]) -> str:
+    digests = {}
+    for name, path in files.items():
+        with path.open("rb") as file:
+            digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digest(digests)

@@ -1,0 +1,126 @@
+"""Decide which of the instructor's cells each handed-in cell is, from the surest sign down."""
+
+import hashlib
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+from loaderlab.grading.names import names_in
+from loaderlab.grading.notebook import HandedCell
+from loaderlab.grading.template import ANSWER, GIVEN, TEST, Slot, Template
+
+ALIKE = 0.6
+COMPARED_WORDS = 300
+
+
+class Matching:
+    """`slots[i]` is the slot of `cells[i]`, or None for a cell that the learner added."""
+
+    def __init__(self, template: Template, cells: Sequence[HandedCell]) -> None:
+        self.template = template
+        self.cells = [cell for cell in cells if not self._is_retired(cell)]
+        self.slots = [self._by_mark(cell) for cell in self.cells]
+        self._free_borrowed_cells()
+        self._by_text()
+        self._by_names()
+        self._by_place()
+
+    def is_work(self, index: int) -> bool:
+        """Whether the cell holds something that the learner wrote."""
+        cell, number = self.cells[index], self.slots[index]
+        if number is None:
+            return bool(cell.text)
+        slot = self.template.slots[number]
+        return bool(cell.text) and slot.kind in (ANSWER, GIVEN) and not _is_unedited(cell, slot)
+
+    def _is_retired(self, cell: HandedCell) -> bool:
+        return cell.text in self.template.retired and cell.text not in self.template.by_text
+
+    def _by_mark(self, cell: HandedCell) -> int | None:
+        return self.template.by_grade_id.get(cell.grade_id, self.template.by_id.get(cell.id))
+
+    def _free_borrowed_cells(self) -> None:
+        """A cell that was copied or retyped only to get a place to write is the learner's own."""
+        copies = Counter(self.slots)
+        for index, (cell, number) in enumerate(zip(self.cells, self.slots)):
+            if number is None or _is_unedited(cell, slot := self.template.slots[number]):
+                continue
+            lines = {line for text in slot.texts for line in text.split("\n")} - {""}
+            copied = copies[number] > 1 and lines.isdisjoint(cell.text.split("\n"))
+            if slot.kind != ANSWER and (copied or (slot.kind == GIVEN and cell.is_code != slot.is_code)):
+                self.slots[index] = None
+
+    def _by_text(self) -> None:
+        taken, previous = set(self.slots), -1
+        for index, cell in enumerate(self.cells):
+            if self.slots[index] is None and (same := self.template.by_text.get(cell.text)):
+                free = [number for number in same if number not in taken]
+                # A spare copy of a given cell is the learner's, and runs where they put it.
+                choices = free or [n for n in same if self.template.slots[n].kind != GIVEN]
+                self.slots[index] = min(choices, key=lambda n: (n < previous, n), default=None)
+                taken.add(self.slots[index])
+            previous = previous if (number := self.slots[index]) is None else number
+
+    def _by_names(self) -> None:
+        """An added cell that defines what an unanswered exercise's test reads is its answer."""
+        code = [i for i, cell in enumerate(self.cells) if cell.is_code and self.is_work(i)]
+        answered = {self.slots[index] for index in code}
+        waiting = [n for n, slot in enumerate(self.template.slots) if slot.names and n not in answered]
+        for first, last, index in list(self._added()):
+            if waiting and self.cells[index].is_code:
+                binds = names_in(self.cells[index].source).binds
+                fitting = [n for n in waiting if self.template.slots[n].names & binds]
+                if fitting:
+                    self.slots[index] = min(fitting, key=lambda n: (not first <= n <= last, n))
+                    # What is defined again later, past the test, is another use of the name.
+                    waiting = [n for n in waiting if n not in fitting or not first <= n <= last]
+
+    def _by_place(self) -> None:
+        """An added cell that stands where an instructor's cell is missing may be that cell."""
+        taken = set(self.slots)
+        answered = {number for i, number in enumerate(self.slots) if self.is_work(i)}
+        for first, last, index in list(self._added()):
+            cell = self.cells[index]
+            nearby = {n: self.template.slots[n] for n in range(first, last + 1) if n not in taken}
+            likeness = {n: _likeness(cell, slot) for n, slot in nearby.items()}
+            number = max(likeness, key=likeness.__getitem__, default=None)
+            if number is None or likeness[number] < ALIKE:
+                fitting = (
+                    n
+                    for n in range(first, last + 1)
+                    if (slot := self.template.slots[n]).kind == ANSWER
+                    and slot.is_code == cell.is_code
+                    and n not in answered
+                )
+                number = next(fitting, None)
+            self.slots[index] = number
+            taken.add(number)
+            answered.add(number)
+
+    def _added(self) -> Iterator[tuple[int, int, int]]:
+        """Each added cell's index, after the slots of its matched neighbours on either side."""
+        matched = [(i, number) for i, number in enumerate(self.slots) if number is not None]
+        indices = [index for index, _ in matched]
+        numbers = [0, *(number for _, number in matched), len(self.template.slots) - 1]
+        for index, number in enumerate(self.slots):
+            if number is None and self.cells[index].text:
+                before = bisect_right(indices, index)
+                yield numbers[before], numbers[before + 1], index
+
+
+def _is_unedited(cell: HandedCell, slot: Slot) -> bool:
+    if cell.text in slot.texts:
+        return True
+    # nbgrader's checksum vouches for a version that was released before Loaderlab saw the course.
+    flags = (bool(slot.marks.get("grade")), slot.kind == ANSWER, slot.kind != ANSWER)
+    points = str(slot.points) if slot.marks.get("grade") else ""
+    summed = f"{cell.source}{slot.cell['cell_type']}{''.join(map(str, flags))}{slot.grade_id}{points}"
+    return cell.checksum == hashlib.md5(summed.encode(), usedforsecurity=False).hexdigest()
+
+
+def _likeness(cell: HandedCell, slot: Slot) -> float:
+    if cell.is_code != slot.is_code and slot.kind != TEST:
+        return 0
+    ours, theirs = (text.split()[:COMPARED_WORDS] for text in (slot.released.text, cell.text))
+    return SequenceMatcher(None, ours, theirs, autojunk=False).ratio()

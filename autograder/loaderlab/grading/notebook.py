@@ -1,0 +1,99 @@
+"""Read a handed-in file as plain cells, trusting nothing about its form."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from loaderlab.running.job import Limits
+
+# How files that are often handed in by mistake begin.
+_OTHER_KINDS = {
+    b"%pdf": "a PDF",
+    b"<!doctype": "a web page (HTML)",
+    b"<html": "a web page (HTML)",
+    b"pk\x03\x04": "a zip archive or an office document",
+}
+
+
+class Unreadable(Exception):
+    """The message follows the file's name: "is empty"."""
+
+
+@dataclass(frozen=True)
+class HandedCell:
+    source: str
+    is_code: bool
+    id: str = ""
+    grade_id: str = ""
+    checksum: str = ""
+    attachments: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        return normalised(self.source)
+
+
+def normalised(source: str) -> str:
+    """The text without the white space that editors add and drop."""
+    return "\n".join(line.rstrip() for line in source.strip().split("\n"))
+
+
+def read_cells(path: Path, limits: Limits) -> list[HandedCell]:
+    if (size := path.stat().st_size) > limits.notebook_bytes:
+        raise Unreadable(
+            f"is too large: {size / 1e6:.1f} MB, where the size limit is "
+            f"{limits.notebook_bytes / 1e6:g} MB"
+        )
+    content = path.read_bytes()
+    try:
+        notebook = json.loads(content)
+    except (ValueError, RecursionError):
+        raise Unreadable(_why_not_json(content)) from None
+    cells = _cells_of(notebook)
+    if len(cells) > limits.notebook_cells:
+        raise Unreadable(f"has {len(cells)} cells, where the limit is {limits.notebook_cells}")
+    return [handed_cell(cell) for cell in cells if isinstance(cell, dict)]
+
+
+def handed_cell(cell: dict[str, Any]) -> HandedCell:
+    metadata = _mapping(cell.get("metadata"))
+    marks = _mapping(metadata.get("nbgrader"))
+    return HandedCell(
+        source=_text(cell.get("source", cell.get("input"))).replace("\r\n", "\n"),
+        is_code=cell.get("cell_type", "code") == "code",
+        # Colab keeps the id in the metadata.
+        id=_text(cell.get("id") or metadata.get("id")),
+        grade_id=_text(marks.get("grade_id")),
+        checksum=_text(marks.get("checksum")),
+        attachments=_mapping(cell.get("attachments")),
+    )
+
+
+def _cells_of(notebook: Any) -> list[Any]:
+    match notebook:
+        case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}, *_]}:
+            return cells
+    raise Unreadable("is JSON, but not a notebook: it has no cells")
+
+
+def _why_not_json(content: bytes) -> str:
+    start = content[:200].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    if not content.strip():
+        return "is empty"
+    for signature, kind in _OTHER_KINDS.items():
+        if start.startswith(signature):
+            return f"is {kind}, not a notebook"
+    if start.startswith(b"{"):
+        return "is cut short or damaged: it is not valid JSON"
+    return "is not a notebook"
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _text(value: Any) -> str:
+    lines = value if isinstance(value, list) else [value]
+    joined = "".join(line for line in lines if isinstance(line, str))
+    return joined.encode(errors="replace").decode()  # JSON can hold half a surrogate pair.

@@ -1,0 +1,75 @@
+"""`loaderlab check`: score one's own notebook against the one that was released."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from loaderlab.errors import UsageError
+from loaderlab.grading.intake import files_to_run_with, take_in
+from loaderlab.grading.matching import Matching
+from loaderlab.grading.rebuild import rebuild
+from loaderlab.grading.results import Report
+from loaderlab.grading.scoring import score
+from loaderlab.grading.template import Template
+from loaderlab.paths import NOTEBOOKS
+from loaderlab.running.job import Limits
+from loaderlab.running.runner import Runner
+
+MOST_NEIGHBOUR_BYTES = 50_000_000
+
+
+def template_from(path: Path) -> Template:
+    notebook = json.loads(path.read_bytes())
+    return Template(path.stem, notebook, notebook)
+
+
+def check_notebooks(paths: Sequence[Path]) -> list[Report]:
+    for path in paths:
+        if not path.is_file():
+            raise UsageError(f"There is no file {path}. Give the path of a notebook.")
+    chapters = [template_from(path) for path in sorted(NOTEBOOKS.glob("*.ipynb"))]
+    found = {path: _matched(path, chapters) for path in paths}
+    code = "\n".join(m.template.code for m in found.values() if isinstance(m, Matching))
+    with Runner(code, Limits(), confined=False) as runner:
+        return [
+            check_matching(str(path), matched, runner, _neighbours(path))
+            if isinstance(matched, Matching)
+            else Report(str(path), 0.0, remarks=[matched])
+            for path, matched in found.items()
+        ]
+
+
+def check_matching(name: str, matching: Matching, runner: Runner, files: dict[str, Path]) -> Report:
+    template = matching.template
+    [scored] = score({template.name: rebuild(matching)}, files, runner, uses_check=template.uses_check)
+    return Report(name, scored.marked.max_score, [scored.marked])
+
+
+def _matched(path: Path, chapters: Sequence[Template]) -> Matching | str:
+    """The notebook matched to its template, or why it can't be.
+
+    One that holds tests which no chapter has, as an instructor's own does, is its own template.
+    """
+    intake = take_in({path.name: path}, chapters, Limits())
+    chapter = next(iter(intake.found.values()), None)
+    try:
+        own = template_from(path)
+        tests = {slot.grade_id for slot in own.slots if slot.points is not None}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        tests = set()
+    if tests - (chapter.template.by_grade_id.keys() if chapter else set()):
+        for slot in own.slots:
+            slot.texts.clear()  # Nothing says what was handed out, so every answer counts as work.
+        return Matching(own, [slot.released for slot in own.slots])
+    return chapter or intake.remarks[-1]
+
+
+def _neighbours(path: Path) -> dict[str, Path]:
+    """The files beside the notebook, and one folder down, where they are few enough to copy."""
+    for patterns in (("*", "*/*"), ("*",), ("*.py",)):
+        paths = [p for pattern in patterns for p in path.parent.glob(pattern) if p.is_file()]
+        named = {p.relative_to(path.parent).as_posix(): p for p in paths if p.suffix != ".ipynb"}
+        named = {name: p for name, p in named.items() if not name.startswith(".")}
+        if sum(max(p.stat().st_size, 50_000) for p in named.values()) <= MOST_NEIGHBOUR_BYTES:
+            break
+    return files_to_run_with(named, {}, ())

@@ -1,0 +1,116 @@
+"""Start from the instructor's notebook, and take only the learner's work from a submission."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from loaderlab.grading.matching import Matching
+from loaderlab.grading.names import names_in
+from loaderlab.grading.notebook import HandedCell
+from loaderlab.grading.template import ANSWER, TEST, Slot
+from loaderlab.running.job import Cell
+
+
+@dataclass
+class Piece:
+    """A cell of the rebuilt notebook: the instructor's `slot`, the learner's `work`, or both."""
+
+    slot: Slot | None
+    work: HandedCell | None = None
+    runs: bool = True
+
+    @property
+    def source(self) -> str:
+        return self.work.source if self.work else self.slot.source if self.slot else ""
+
+    @property
+    def is_code(self) -> bool:
+        return self.slot.is_code if self.slot else bool(self.work and self.work.is_code)
+
+    @property
+    def is_test(self) -> bool:
+        return self.slot is not None and self.slot.kind == TEST and self.is_code
+
+    def to_run(self, *, hidden_tests: bool) -> Cell:
+        if self.slot and self.is_test and not hidden_tests:
+            return Cell(self.slot.released.source, is_test=True)
+        return Cell(self.source, self.is_test)
+
+
+def rebuild(matching: Matching) -> list[Piece]:
+    work, before = _sorted_out(matching)
+    pieces: list[Piece] = []
+    for number, slot in enumerate(matching.template.slots):
+        pieces += [Piece(None, cell) for cell in before[number]]
+        cells = work[number]
+        # Beside a real answer, one turned to markdown is a note. Alone, it was turned by accident.
+        main = next((cell for cell in reversed(cells) if cell.is_code == slot.is_code), None)
+        main = main or (cells[-1] if cells else None)
+        pieces += [Piece(slot if cell is main else None, cell) for cell in cells] or [Piece(slot)]
+    pieces += [Piece(None, cell) for cell in before[len(matching.template.slots)]]
+    _choose_what_runs(pieces)
+    return pieces
+
+
+def _sorted_out(matching: Matching) -> tuple[dict[int, list[HandedCell]], dict[int, list[HandedCell]]]:
+    """The learner's cells for each slot, and the added cells that go before each slot."""
+    slots = matching.template.slots
+    work: dict[int, list[HandedCell]] = defaultdict(list)
+    before: dict[int, list[HandedCell]] = defaultdict(list)
+    added: list[HandedCell] = []
+    previous = -1
+    for index, (cell, number) in enumerate(zip(matching.cells, matching.slots)):
+        is_work = matching.is_work(index)
+        if number is None:
+            added += [cell] if is_work else []
+            continue
+        if slots[number].kind == TEST and not _in_its_place(number, previous, slots):
+            continue
+        if slots[number].kind == ANSWER and is_work:
+            # What stands just above an answer goes with it, wherever the two were moved.
+            (work if work[number] else before)[number] += added
+        else:
+            before[previous + 1] += added
+        work[number] += [cell] if is_work else []
+        added, previous = [], number
+    before[previous + 1] += added
+    return work, before
+
+
+def _in_its_place(test: int, previous: int, slots: list[Slot]) -> bool:
+    """A test that was moved says nothing about where the cells around it belong."""
+    return previous < test and all(slot.kind != ANSWER for slot in slots[previous + 1 : test])
+
+
+def _choose_what_runs(pieces: list[Piece]) -> None:
+    code = [piece for piece in pieces if piece.is_code]
+    demos = [piece for piece in code if piece.slot and piece.slot.is_demo]
+    for piece in pieces:
+        piece.runs = piece.is_code
+    if not any(piece.work for piece in demos) and not _demos_are_needed(code):
+        for piece in demos:
+            piece.runs = False
+    written: set[str] = set()
+    for piece in code:
+        if piece.work:
+            written |= names_in(piece.source).binds
+        elif piece.slot and piece.slot.kind == ANSWER and piece.slot.names & written:
+            piece.runs = False  # The stub would replace an answer written elsewhere.
+
+
+def _demos_are_needed(code: list[Piece]) -> bool:
+    """Whether any other cell reads a global name that only a demonstration binds."""
+    by_demos: set[str] = set()
+    by_others: set[str] = set()
+    read: set[str] = set()
+    for piece in code:
+        names = names_in(piece.source)
+        if piece.slot and piece.slot.is_demo:
+            by_demos |= names.binds
+            continue
+        if names.needs & by_demos - by_others:
+            return True
+        by_others |= names.binds
+        read |= names.reads
+        if piece.is_test and read & by_demos - by_others:
+            return True
+    return False

@@ -1,0 +1,128 @@
+"""Run a submission's notebooks. After a crash or a hang, replay without that statement."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from loaderlab.running.job import TIMED_OUT, Cell, Limits, Result
+from loaderlab.running.launch import Forking, Fresh
+from loaderlab.running.session import Lost, Session
+from loaderlab.running.warm_up import warm_up_for
+from loaderlab.running.watch import Watch
+
+Files = Mapping[str, Path]
+CAN_FORK = sys.platform == "linux"
+
+
+@dataclass
+class _Allowance:
+    seconds: float
+
+
+class Runner:
+    """Safe to call from several threads. `code` is the instructor's, and says what to warm up."""
+
+    def __init__(self, code: str, limits: Limits, *, confined: bool) -> None:
+        self._limits, self._confined = limits, confined
+        self._scratch = tempfile.TemporaryDirectory(prefix="loaderlab-", ignore_cleanup_errors=True)
+        scratch = Path(self._scratch.name)
+        self._launcher = Forking(warm_up_for(code), scratch) if CAN_FORK else Fresh(scratch)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._launcher.close()
+        self._scratch.cleanup()
+
+    def run(
+        self, notebooks: Sequence[Sequence[Cell]], files: Files, *, uses_check: bool
+    ) -> list[list[Result]]:
+        """Run each notebook in a new shell, among the files that the one before it left."""
+        allowance = _Allowance(self._limits.submission_seconds)
+        results = []
+        with ExitStack() as stack:
+            for number, cells in enumerate(notebooks, start=1):
+                place = Path(tempfile.mkdtemp(dir=self._scratch.name))
+                stack.callback(_remove, place)
+                results.append(self._replay(cells, files, place, allowance, uses_check))
+                if number < len(notebooks) and (place / "work").is_dir():
+                    files = regular_files(place / "work")
+        return results
+
+    def _replay(
+        self, cells: Sequence[Cell], files: Files, place: Path, allowance: _Allowance, check: bool
+    ) -> list[Result]:
+        results = [Result(TIMED_OUT, error="The time for the whole submission ran out.")] * len(cells)
+        losses: dict[int, list[Lost]] = defaultdict(list)
+        finished = not cells
+        while not finished and allowance.seconds > 0:
+            folder, home = _lay_out(place, files)
+            with self._launcher.child() as process:
+                watch = Watch(process.pid, place, self._limits)
+                set_up = {"folder": str(folder), "home": str(home), "uses_check": check}
+                session = Session(process, watch, self._limits, confined=self._confined, **set_up)
+                try:
+                    for index, cell in enumerate(cells):
+                        seconds = min(self._limits.cell_seconds, allowance.seconds - watch.seconds())
+                        results[index] = _run_without(session, cell, losses[index], seconds)
+                    finished = True
+                except Lost as loss:
+                    losses[index].append(loss)
+                allowance.seconds -= watch.seconds()
+        return [_with_losses(result, losses[index]) for index, result in enumerate(results)]
+
+
+def _run_without(session: Session, cell: Cell, losses: list[Lost], seconds: float) -> Result:
+    lost = [loss.statement for loss in losses if loss.statement is not None]
+    # A loss outside any statement, or twice in the same one, costs the whole cell.
+    if len(set(lost)) < len(losses):
+        return Result(losses[-1].status)
+    return session.run(cell, lost, seconds)
+
+
+def _with_losses(result: Result, losses: list[Lost]) -> Result:
+    if not losses:
+        return result
+    worst = next((loss for loss in losses if loss.status == TIMED_OUT), losses[0])
+    note = f"A statement here {worst.cause}, so it was left out."
+    return replace(result, status=worst.status, error=f"{note}\n{result.error}".strip())
+
+
+def regular_files(folder: Path) -> dict[str, Path]:
+    """Each ordinary file below the folder, by its relative name. Links are never followed."""
+    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    return {
+        path.relative_to(folder).as_posix(): path
+        for path in sorted(paths)
+        if not folder.is_symlink() and not path.is_symlink() and path.is_file()
+    }
+
+
+def copy_files(files: Files, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, path in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / name)
+        if os.access(path, os.X_OK):
+            (folder / name).chmod(0o755)
+
+
+def _lay_out(place: Path, files: Files) -> tuple[Path, Path]:
+    _remove(place)
+    copy_files(files, place / "work")
+    (place / "home").mkdir()
+    return place / "work", place / "home"
+
+
+def _remove(place: Path) -> None:
+    # TemporaryDirectory's clean-up also removes what a submission made read-only.
+    with tempfile.TemporaryDirectory(dir=place.parent, ignore_cleanup_errors=True) as bin:
+        place.rename(Path(bin, "old"))

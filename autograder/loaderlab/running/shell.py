@@ -1,0 +1,154 @@
+"""An IPython shell that runs a cell a statement at a time, and keeps its outputs."""
+
+import ast
+import subprocess
+import sys
+import traceback
+from collections.abc import Callable, Collection
+from contextlib import nullcontext
+from typing import Any
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from loaderlab.running.job import ERROR, OK, Cell, Limits, Result
+from loaderlab.running.outputs import Outputs
+
+ERROR_CHARACTERS = 5_000
+
+
+class _Publisher(DisplayPublisher):
+    def publish(self, data: Any, *args: Any, **options: Any) -> None:
+        self.shell.outputs.display(data)  # type: ignore[union-attr]
+
+    def clear_output(self, wait: bool = False) -> None:
+        pass
+
+
+class _Hook(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        self.shell.value = format_dict.get("text/plain", "")  # type: ignore[union-attr]
+        self.shell.outputs.display(format_dict)  # type: ignore[union-attr]
+
+
+class Shell(InteractiveShell):
+    outputs = Outputs(Limits())
+    value = ""
+    _top_level: Callable[..., Any] | None = None
+    _colab_names = frozenset({"google"})
+
+    @classmethod
+    def start(cls) -> "Shell":
+        config = Config({"HistoryManager": {"enabled": False}})
+        shell = cls.instance(config=config, display_pub_class=_Publisher, displayhook_class=_Hook)
+        return shell
+
+    def execute(
+        self, cell: Cell, limits: Limits, lost: Collection[int], reached: Callable[[int], None]
+    ) -> Result:
+        """Run the cell without its `lost` statements, calling `reached` before each of the rest."""
+        self.outputs, self.value = Outputs(limits), ""
+        ran_to_end = False
+
+        async def run_statements(nodes: list[Any], *args: Any, **options: Any) -> bool:
+            nonlocal ran_to_end
+            statements = [part for node in nodes for part in _one_import_each(node)]
+            for number, statement in enumerate(statements):
+                if number in lost and cell.is_test:
+                    return True
+                if number in lost:
+                    continue
+                reached(number)
+                shown = options["interactivity"] if statement is statements[-1] else "none"
+                self._note_colab(statement)
+                if await self.run_ast_nodes([statement], *args, **options | {"interactivity": shown}):
+                    error = options["result"].error_in_exec
+                    if cell.is_test or not self._can_step_over(statement, error):
+                        return True
+                    self.outputs.write("stderr", f"Stepped over: {_described(error)}\n")
+                    options["result"].error_in_exec = None
+            ran_to_end = True
+            return False
+
+        self._top_level = run_statements
+        outcome = self.run_cell(cell.source, store_history=True)
+        error = outcome.error_before_exec or outcome.error_in_exec
+        if error is None and (ran_to_end or not cell.source.strip()):
+            return Result(OK, self.outputs.items, value=self.value[:100])
+        names = [kind.__name__ for kind in type(error).__mro__]
+        return Result(
+            ERROR,
+            self.outputs.items,
+            error=_described(error) if error else "",
+            mistake=str(getattr(error, "mistake", None) or ""),
+            section=str(getattr(error, "section", None) or ""),
+            stub="NotAttempted" in names or (type(error) is NotImplementedError and not error.args),
+        )
+
+    async def run_ast_nodes(self, nodelist: Any, *args: Any, **options: Any) -> Any:
+        # Only the cell's own statements are counted, not those that a magic runs.
+        run, self._top_level = self._top_level or super().run_ast_nodes, None
+        return await run(nodelist, *args, **options)
+
+    def _note_colab(self, statement: ast.stmt) -> None:
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            if "google.colab" in ast.unparse(statement):
+                self._colab_names |= {alias.asname or alias.name for alias in statement.names}
+
+    def _can_step_over(self, statement: ast.stmt, error: BaseException | None) -> bool:
+        """Whether this is an import, magic or Colab call that failed, or a crash in effect."""
+        names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        return (
+            isinstance(statement, ast.Import | ast.ImportFrom)
+            or bool(names & {"get_ipython", *self._colab_names})
+            or isinstance(error, SystemExit | MemoryError)
+            or (isinstance(error, RuntimeError) and "can't allocate memory" in str(error))
+        )
+
+    def showtraceback(self, *args: Any, **options: Any) -> None:
+        """Show nothing: `execute` reports the error, far faster than IPython can format it."""
+
+    showsyntaxerror = showindentationerror = showtraceback
+
+    def _format_exception_for_storage(self, *args: Any, **options: Any) -> Any:
+        return {}
+
+    def _tee(self, *args: Any, **options: Any) -> Any:
+        return nullcontext()  # IPython would keep all that is printed, with no limit.
+
+    def enable_gui(self, gui: Any = None) -> None:
+        pass
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def system(self, cmd: str) -> None:
+        """Run `!command` through a pipe, as there is no terminal to give it."""
+        command = self.var_expand(cmd, depth=1)
+        with subprocess.Popen(
+            command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        ) as process:
+            assert process.stdout
+            while not command.rstrip().endswith("&") and (chunk := process.stdout.read(65_536)):
+                sys.stdout.write(chunk.decode(errors="replace"))
+        self.user_ns["_exit_code"] = process.returncode
+
+
+def _one_import_each(statement: ast.stmt) -> list[ast.stmt]:
+    if not isinstance(statement, ast.Import):
+        return [statement]
+    return [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]
+
+
+def _described(error: Any) -> str:
+    """A diagnosis as it stands, or else the notebook's own lines and the exception."""
+    if hasattr(error, "_render_traceback_"):
+        return str(error)[:ERROR_CHARACTERS]
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [f"    {frame.line}\n" for frame in frames if frame.filename.startswith("<ipython-")]
+    return "".join([*lines[-4:], *traceback.format_exception_only(error)])[:ERROR_CHARACTERS].rstrip()

@@ -1,0 +1,88 @@
+"""Measure a running child from outside: its time, processes, memory and files."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from loaderlab.running.job import Limits
+
+# On a busy machine a run may take this many times its limit, if it was only queueing for a core.
+MOST_PATIENCE = 8
+
+
+class Watch:
+    def __init__(self, pid: int, folder: Path, limits: Limits) -> None:
+        self._process = psutil.Process(pid)
+        self._folder, self._limits = folder, limits
+        self._started, self._queued = time.monotonic(), 0.0
+        self._bytes_at_start = _folder_bytes(folder)
+
+    def seconds(self) -> float:
+        """The run's time so far, less what it spent waiting for a core."""
+        with suppress(OSError), open(f"/proc/{self._process.pid}/schedstat") as statistics:
+            self._queued = int(statistics.read().split()[1]) / 1e9
+        elapsed = time.monotonic() - self._started
+        return max(elapsed - self._queued, elapsed / MOST_PATIENCE)
+
+    def has_died(self) -> bool:
+        """The pipe can't tell this, as a worker may still hold it open."""
+        try:
+            return self._process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    def excess(self) -> str:
+        """Which limit the run has passed, or "" for none."""
+        tree, limits = self._tree(), self._limits
+        if len(tree) > limits.processes:
+            return f"started more than {limits.processes} processes"
+        # Resident size is quick to read, and never less than a process's share.
+        if sum(map(_resident, tree)) > limits.memory_bytes < self._added(tree):
+            return f"used more than {limits.memory_bytes / 2**20:.0f} MiB of memory"
+        if _folder_bytes(self._folder) - self._bytes_at_start > limits.folder_bytes:
+            return f"wrote more than {limits.folder_bytes / 2**20:.0f} MiB of files"
+        return ""
+
+    def _tree(self) -> list[psutil.Process]:
+        if sys.platform != "linux":
+            with suppress(psutil.Error):
+                return [self._process, *self._process.children(recursive=True)]
+            return []
+        members = []
+        for pid in psutil.pids():
+            with suppress(OSError, psutil.Error):
+                if os.getpgid(pid) == self._process.pid:
+                    members.append(psutil.Process(pid))
+        return members
+
+    def _added(self, tree: list[psutil.Process]) -> int:
+        """The tree's memory, less the libraries that it shares with the warm process."""
+        parent = self._process.parent()
+        return sum(map(_share, tree)) - (_share(parent) if parent else 0)
+
+
+def _resident(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        return process.memory_info().rss
+    return 0
+
+
+def _share(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        memory = process.memory_full_info()
+        return getattr(memory, "pss", memory.uss)
+    return _resident(process)
+
+
+def _folder_bytes(folder: Path) -> int:
+    total = 0
+    with suppress(RecursionError):
+        for parent, _, names in os.walk(folder):
+            for name in names:
+                with suppress(OSError):
+                    total += max(os.lstat(os.path.join(parent, name)).st_size, 4096)
+    return total
