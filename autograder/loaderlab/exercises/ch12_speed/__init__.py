@@ -1,0 +1,9 @@
+CHAPTER = "12_speed"
+ORDER = (
+    "time_epoch",
+    "store_dataset",
+    "flip_batch",
+    "cached_dataset",
+    "mapped_images",
+    "device_batches",
+)

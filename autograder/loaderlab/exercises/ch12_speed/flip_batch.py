@@ -1,0 +1,114 @@
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from loaderlab.checking.exercise import Exercise
+from loaderlab.checking.explain import KnownError, trying
+from loaderlab.checking.tensors import compare, expect_tensor
+from loaderlab.checking.verdict import Mistake
+from loaderlab.exercises.ch12_speed import CHAPTER
+from loaderlab.exercises.ch12_speed.meters import python_steps
+
+exercise = Exercise(
+    "flip_batch",
+    CHAPTER,
+    section="Transform a batch at once",
+    hints=(
+        "Start with one true or false for each image, all made by a single call.",
+        "Mirroring the whole batch is one call too. What picks from two tensors by a condition?",
+        "Shapes broadcast from the right. What shape must your draws have to line up with `B`?",
+    ),
+    errors=(
+        KnownError(
+            RuntimeError,
+            "must match the size of tensor",
+            "draws-misaligned",
+            "Shapes broadcast from the right, so draws `(B,)` meet the width, not the batch.",
+        ),
+    ),
+)
+
+
+def batch_of(count: int, dtype: torch.dtype = torch.float32) -> Tensor:
+    """Images of shape (3, 2, 5), in which no two values of one image agree."""
+    return ((torch.arange(count * 30) % 251).reshape(count, 3, 2, 5)).to(dtype)
+
+
+def flips(answer: Any, images: Tensor) -> list[bool]:
+    """Which of the images the answer mirrors."""
+    given = images.clone()
+    with trying(f"`flip_batch` on a batch of shape {tuple(images.shape)}"):
+        result = answer(given)
+    result = expect_tensor(result, "Your result", shape=images.shape, dtype=images.dtype)
+    if not torch.equal(given, images):
+        raise Mistake(
+            "input-changed",
+            "Your function changed the batch passed in, which may be a view of the stored data.",
+        )
+    as_stored, as_mirrored = result == images, result == images.flip(-1)
+    kept, mirrored = as_stored.flatten(1).all(1), as_mirrored.flatten(1).all(1)
+    if (kept | mirrored).all():
+        return mirrored.tolist()
+    odd = int((~(kept | mirrored)).nonzero()[0])
+    seen = f"Image {odd} of your result is neither as it was nor mirrored left to right."
+    comparison = compare(result[odd], images[odd].flip(-1))
+    if (as_stored | as_mirrored).all():
+        advice = "Parts of it are each. How many draws do you make for one image?"
+        raise Mistake("mixed-within-image", f"{seen} {advice}", comparison=comparison)
+    if any(torch.equal(result[odd], images[odd].flip(axes)) for axes in ([0], [1], [1, 2])):
+        raise Mistake("wrong-flip", f"{seen} Which axis is the width?", comparison=comparison)
+    if not torch.equal(result[odd].flatten().sort()[0], images[odd].flatten().sort()[0]):
+        advice = "Its pixels aren't its own. Does every image keep its place, beside its label?"
+        raise Mistake("images-moved", f"{seen} {advice}", comparison=comparison)
+    raise Mistake(None, seen, comparison=comparison)
+
+
+@exercise.check
+def mirrors(answer: Any) -> None:
+    """Gives each image as it was or mirrored, in the same dtype."""
+    flips(answer, batch_of(24))
+    flips(answer, batch_of(7, torch.uint8))
+    flips(answer, batch_of(1))
+
+
+@exercise.check
+def own_draws(answer: Any) -> None:
+    """Makes a fair draw for each image, afresh at each call."""
+    # Of 400 fair draws, fewer than 145 or more than 255 are heads with probability 3e-8.
+    images = batch_of(400)
+    first = flips(answer, images)
+    pair = batch_of(2)
+    # One of the four outcomes is absent from 60 tries with probability 4 * 0.75**60 = 1e-7.
+    outcomes = {tuple(flips(answer, pair)) for _ in range(60)}
+    seen = f"Of 400 images, you mirrored {sum(first)}."
+    if outcomes == {(False, False), (True, True)}:
+        raise Mistake(
+            "one-draw-a-batch",
+            f"{seen} It is all or none each time. How many draws does a batch get?",
+        )
+    if not 145 <= sum(first) <= 255:
+        name = {0: "never-flipped", 400: "always-flipped"}.get(sum(first), "wrong-flip-rate")
+        raise Mistake(name, f"{seen} It should be about half. How is each choice made?")
+    if flips(answer, images) == first:
+        raise Mistake("frozen-draw", "Two calls mirrored the very same images. Is the draw fresh?")
+    if len(outcomes) < 4:
+        raise Mistake(
+            "draws-not-independent",
+            f"In 60 batches of two, only {sorted(outcomes)} came up. One image's draw should say "
+            "nothing about another's.",
+        )
+
+
+@exercise.check
+def no_loop(answer: Any) -> None:
+    """Takes no more Python steps for a large batch than for a small one."""
+    small, large = batch_of(32), batch_of(432)
+    few, many = python_steps(lambda: answer(small)), python_steps(lambda: answer(large))
+    # A loop over the images, or over the mirrored half, adds at least 200 steps.
+    if many - few > 150:
+        raise Mistake(
+            "loop-over-batch",
+            f"32 images took {few} Python steps, and 432 took {many}. Which loop or comprehension "
+            "runs once an image, and what single call could replace it?",
+        )

@@ -1,0 +1,55 @@
+"""Measured epoch times: as a ladder of speed-ups, and beside the cost of a training step."""
+
+from collections.abc import Mapping
+
+import ipywidgets
+from IPython.display import display
+from matplotlib.ticker import StrMethodFormatter
+
+from loaderlab.pictures.style import BLUE, GREY, INK, ORANGE, figure
+
+
+def show_ladder(panels: Mapping[str, Mapping[str, float]], baseline: str) -> None:
+    """For each data set, each pipeline's seconds an epoch, and its speed against the baseline."""
+    rows = [len(times) for times in panels.values()]
+    size = (8, 0.3 * sum(rows) + 1.3)
+    with figure(len(panels), 1, size=size, sharex=True, squeeze=False, height_ratios=rows) as axes:
+        every = [1000 * seconds for times in panels.values() for seconds in times.values()]
+        for ax, (title, times) in zip(axes.flat, panels.items()):
+            colours = [GREY if name == baseline else BLUE for name in times]
+            bars = ax.barh(list(times), [1000 * t for t in times.values()], color=colours, log=True)
+            labels = [
+                f"{1000 * t:,.1f} ms, "
+                + ("the baseline" if name == baseline else f"speed × {times[baseline] / t:,.1f}")
+                for name, t in times.items()
+            ]
+            ax.bar_label(bars, labels, padding=4, fontsize=9)
+            ax.set_title(title, loc="left")
+            ax.invert_yaxis()
+        ax.set_xlim(min(every) / 3, max(every) * 30)
+        ax.set_xlabel("milliseconds an epoch (each labelled tick is ten times the last)")
+        ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+
+
+def explore_step_cost(loading: Mapping[str, float], batches: int) -> None:
+    """How long an epoch would take with each loader, as the cost of a step changes."""
+
+    def redraw(step: float) -> None:
+        names, waits, work = list(loading), list(loading.values()), batches * step / 1000
+        totals = [wait + work for wait in waits]
+        with figure(size=(8, 2.2)) as ax:
+            ax.barh(names, waits, color=ORANGE, hatch="//", edgecolor=INK, label="loading")
+            bars = ax.barh(names, work, left=waits, color=BLUE, edgecolor=INK, label="steps")
+            labels = [f"{total:.2f} s, speed × {totals[0] / total:.1f}" for total in totals]
+            ax.bar_label(bars, labels, padding=4, fontsize=9)
+            ax.set(xlim=(0, max(totals) * 1.4), xlabel="seconds an epoch of training")
+            ax.invert_yaxis()
+            ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
+
+    slider = ipywidgets.SelectionSlider(
+        options=[(f"{ms:g} ms", ms) for ms in (0.1, 0.3, 1, 3, 10, 30, 100, 300)],
+        value=1,
+        description="one step",
+        continuous_update=False,
+    )
+    display(ipywidgets.VBox([slider, ipywidgets.interactive_output(redraw, {"step": slider})]))

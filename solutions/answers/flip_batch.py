@@ -1,0 +1,121 @@
+import random
+
+import numpy as np
+import torch
+from torchvision.transforms import v2
+
+
+# %% right: a mask
+def flip_batch(images):
+    chosen = torch.rand(len(images)) < 0.5
+    result = images.clone()
+    result[chosen] = images[chosen].flip(-1)
+    return result
+
+
+# %% right: NumPy
+def flip_batch(images):
+    array, chosen = images.numpy(), np.random.rand(len(images), 1, 1, 1) < 0.5
+    return torch.from_numpy(np.where(chosen, array[..., ::-1], array))
+
+
+# %% right: picks from both versions
+def flip_batch(images):
+    both = torch.stack([images, images.flip(3)])
+    return both[torch.randint(2, (len(images),)), torch.arange(len(images))]
+
+
+# %% wrong: one-draw-a-batch
+def flip_batch(images):
+    return v2.RandomHorizontalFlip()(images)
+
+
+# %% wrong: loop-over-batch
+def flip_batch(images):
+    return torch.stack([x.flip(-1) if random.random() < 0.5 else x for x in images])
+
+
+# %% wrong: loop-over-batch (only the draws)
+def flip_batch(images):
+    chosen = torch.tensor([random.random() < 0.5 for _ in range(len(images))])
+    result = images.clone()
+    result[chosen] = images[chosen].flip(-1)
+    return result
+
+
+# %% wrong: input-changed
+def flip_batch(images):
+    chosen = torch.rand(len(images)) < 0.5
+    result = images
+    result[chosen] = images[chosen].flip(-1)
+    return result
+
+
+# %% wrong: wrong-flip
+def flip_batch(images):
+    chosen = torch.rand(len(images)) < 0.5
+    result = images.clone()
+    result[chosen] = images[chosen].flip(2)
+    return result
+
+
+# %% wrong: images-moved
+def flip_batch(images):
+    chosen = torch.rand(len(images)) < 0.5
+    result = images.clone()
+    result[chosen] = images[chosen].flip(0)
+    return result
+
+
+# %% wrong: mixed-within-image
+def flip_batch(images):
+    return torch.where(torch.rand(images.shape) < 0.5, images.flip(-1), images)
+
+
+# %% wrong: draws-misaligned
+def flip_batch(images):
+    return torch.where(torch.rand(len(images)) < 0.5, images.flip(-1), images)
+
+
+# %% wrong: wrong-dtype
+def flip_batch(images):
+    chosen = torch.rand(len(images), 1, 1, 1).round()
+    return chosen * images.flip(-1) + (1 - chosen) * images
+
+
+# %% wrong: wrong-flip-rate
+def flip_batch(images):
+    chosen = torch.randn(len(images)) < 0.5
+    result = images.clone()
+    result[chosen] = images[chosen].flip(-1)
+    return result
+
+
+# %% wrong: always-flipped
+def flip_batch(images):
+    return images.flip(-1)
+
+
+# %% wrong: never-flipped
+def flip_batch(images):
+    chosen = torch.rand(len(images)) < 0.5
+    result = images.clone()
+    result[chosen] = images[chosen].flip(-1)
+    return images
+
+
+# %% wrong: frozen-draw
+def flip_batch(images):
+    torch.manual_seed(0)
+    chosen = torch.rand(len(images)) < 0.5
+    result = images.clone()
+    result[chosen] = images[chosen].flip(-1)
+    return result
+
+
+# %% wrong: draws-not-independent
+def flip_batch(images):
+    chosen = torch.randperm(len(images))[: len(images) // 2]
+    result = images.clone()
+    result[chosen] = images[chosen].flip(-1)
+    return result

@@ -1,0 +1,183 @@
+import time
+
+
+# %% right: adds up each wait
+def time_epoch(loader, step, clock):
+    waiting = working = 0
+    asked = clock()
+    for batch in loader:
+        arrived = clock()
+        waiting += arrived - asked
+        step(batch)
+        asked = clock()
+        working += asked - arrived
+    waiting += clock() - asked
+    return waiting, working
+
+
+# %% right: iter and next
+def time_epoch(loader, step, clock):
+    totals = [0.0, 0.0]
+
+    def timed(which, function, *arguments):
+        start = clock()
+        result = function(*arguments)
+        totals[which] += clock() - start
+        return result
+
+    batches = timed(0, iter, loader)
+    while (batch := timed(0, next, batches, None)) is not None:
+        timed(1, step, batch)
+    return totals
+
+
+# %% wrong: extra-pass
+def time_epoch(loader, step, clock):
+    waiting = working = 0
+    asked = clock()
+    list(loader)
+    for batch in loader:
+        arrived = clock()
+        waiting += arrived - asked
+        step(batch)
+        asked = clock()
+        working += asked - arrived
+    waiting += clock() - asked
+    return waiting, working
+
+
+# %% wrong: loaded-ahead
+def time_epoch(loader, step, clock):
+    waiting = working = 0
+    asked = clock()
+    for batch in list(loader):
+        arrived = clock()
+        waiting += arrived - asked
+        step(batch)
+        asked = clock()
+        working += asked - arrived
+    waiting += clock() - asked
+    return waiting, working
+
+
+# %% wrong: steps-missed
+def time_epoch(loader, step, clock):
+    waiting = working = 0
+    asked = clock()
+    for batch in loader:
+        arrived = clock()
+        waiting += arrived - asked
+        step
+        asked = clock()
+        working += asked - arrived
+    waiting += clock() - asked
+    return waiting, working
+
+
+# %% wrong: clock-ignored
+def time_epoch(loader, step, clock):
+    waiting = working = 0
+    asked = time.perf_counter()
+    for batch in loader:
+        arrived = time.perf_counter()
+        waiting += arrived - asked
+        step(batch)
+        asked = time.perf_counter()
+        working += asked - arrived
+    waiting += time.perf_counter() - asked
+    return waiting, working
+
+
+# %% wrong: fields-swapped
+def time_epoch(loader, step, clock):
+    waiting = working = 0
+    asked = clock()
+    for batch in loader:
+        arrived = clock()
+        waiting += arrived - asked
+        step(batch)
+        asked = clock()
+        working += asked - arrived
+    waiting += clock() - asked
+    return working, waiting
+
+
+# %% wrong: sign-reversed
+def time_epoch(loader, step, clock):
+    waiting = working = 0
+    asked = clock()
+    for batch in loader:
+        arrived = clock()
+        waiting += arrived - asked
+        step(batch)
+        asked = clock()
+        working += arrived - asked
+    waiting += clock() - asked
+    return waiting, working
+
+
+# %% wrong: wait-not-measured
+def time_epoch(loader, step, clock):
+    waiting = working = 0
+    asked = clock()
+    for batch in loader:
+        arrived = clock()
+        waiting += clock() - arrived
+        step(batch)
+        asked = clock()
+        working += asked - arrived
+    return waiting, working
+
+
+# %% wrong: ends-missed
+def time_epoch(loader, step, clock):
+    waiting = working = 0
+    asked = clock()
+    for batch in loader:
+        arrived = clock()
+        waiting += arrived - asked
+        step(batch)
+        asked = clock()
+        working += asked - arrived
+    return waiting, working
+
+
+# %% wrong: not-totalled
+def time_epoch(loader, step, clock):
+    waiting = working = 0
+    asked = clock()
+    for batch in loader:
+        arrived = clock()
+        waiting += arrived - asked
+        step(batch)
+        asked = clock()
+        working = asked - arrived
+    waiting += clock() - asked
+    return waiting, working
+
+
+# %% wrong: wait-includes-steps
+def time_epoch(loader, step, clock):
+    waiting = working = 0
+    asked = clock()
+    for batch in loader:
+        arrived = clock()
+        waiting += arrived - asked
+        step(batch)
+        working += clock() - arrived
+    waiting += clock() - asked
+    return waiting, working
+
+
+# %% wrong: steps-include-wait
+def time_epoch(loader, step, clock):
+    waiting = working = 0
+    asked = clock()
+    for batch in loader:
+        arrived = clock()
+        waiting += arrived - asked
+        step(batch)
+        working += clock() - asked
+        asked = clock()
+    waiting += clock() - asked
+    return waiting, working
