@@ -1,0 +1,2 @@
+CHAPTER = "13_clinic"
+ORDER = ("mend_split", "mend_photos", "mend_batches", "mend_errors", "context_windows")

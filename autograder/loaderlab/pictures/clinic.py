@@ -1,0 +1,92 @@
+"""The symptoms of faulty pipelines, and a trained word2vec."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import ipywidgets
+import torch
+from torch import Tensor
+
+from loaderlab.pictures.style import BLUE, GREY, INK, ORANGE, PALE, RED, figure
+
+
+def show_leaks(distances: Tensor, before: Tensor, after: Tensor) -> None:
+    """Distances to the nearest training row, and a training column before and after a typo."""
+    with figure(1, 2) as (left, right):
+        left.hist(distances, bins=30, range=(0, 3))
+        left.set(
+            title="Validation rows and their nearest training row",
+            xlabel="distance",
+            ylabel="validation rows",
+        )
+        bins = torch.linspace(-3, 4, 57)
+        right.hist(before, bins=bins, color=BLUE, label="before")
+        right.hist(after, bins=bins, histtype="step", color=RED, linewidth=2, label="after")
+        right.set(
+            title="Training rows, and a typo in validation",
+            xlabel="standardised BMI",
+            ylabel="training rows",
+        )
+        right.legend()
+
+
+def show_fetches(stored: Tensor, fetched: Sequence[Tensor]) -> None:
+    """An image `(H, W, 3)` and its fetches `(3, H, W)`, with values outside 0..1 clipped."""
+    pictures = {"stored": stored}
+    pictures |= {f"fetch {n}": image.movedim(0, 2) for n, image in enumerate(fetched, start=1)}
+    with figure(2, (len(pictures) + 1) // 2, size=(8, 3.9)) as axes:
+        for ax in axes.flat:
+            ax.set_axis_off()
+        for ax, (title, picture) in zip(axes.flat, pictures.items()):
+            ax.imshow(picture.clamp(0, 1))
+            ax.set_title(title)
+
+
+def show_draws(times_drawn: Tensor, delivered: Sequence[int], fetched: Sequence[int]) -> None:
+    """How often each row came up, and running totals of samples delivered and fetched."""
+    with figure(1, 2) as (left, right):
+        left.bar(range(len(times_drawn)), times_drawn)
+        left.set(title="Which rows were drawn", xlabel="row", ylabel="times in a batch")
+        left.locator_params(axis="x", integer=True)
+        right.plot(fetched, color=ORANGE, linewidth=4, label="fetched from the dataset")
+        right.plot(delivered, color=INK, linestyle="--", label="delivered in batches")
+        right.set(title="Samples so far", xlabel="step")
+        right.legend()
+
+
+def show_accused(probes: Mapping[str, Sequence[int]], rows: int) -> None:
+    """For each named probe, a strip of all the rows with a cross on those that were accused."""
+    with figure(len(probes), size=(8, 0.8 * len(probes) + 0.5), sharex=True) as axes:
+        for ax, (title, accused) in zip(axes, probes.items()):
+            ax.bar(range(rows), 1, width=0.9, color=PALE)
+            ax.bar(accused, 1, width=0.9, color=ORANGE)
+            ax.plot(accused, [0.5] * len(accused), "x", color=INK)
+            ax.set(yticks=[], xlim=(-0.6, rows - 0.4))
+            ax.set_title(title, loc="left")
+            ax.spines[:].set_visible(False)
+        axes[-1].set_xlabel("row (a cross marks one that is reported as an error)")
+
+
+def show_loss(losses: Sequence[float], baseline: float) -> None:
+    """The loss at each step, against that of a model that ignores the words."""
+    with figure(size=(8, 2.6)) as ax:
+        ax.plot(losses, label="word2vec")
+        ax.axhline(baseline, color=GREY, linestyle="--", label="ignoring the words")
+        ax.set(xlabel="step", ylabel="loss")
+        ax.legend()
+
+
+def explore_neighbours(nearest: Callable[[str], Mapping[str, float]]) -> ipywidgets.Widget:
+    """A box for a word, and bars for `nearest(word)`, which raises KeyError on an unknown one."""
+
+    def draw(word: str) -> None:
+        try:
+            neighbours = nearest(word.strip().lower())
+        except KeyError:
+            print(f"{word!r} is not in the vocabulary. Try a word that Austen uses more often.")
+            return
+        with figure(size=(6, 2.4)) as ax:
+            ax.barh(list(neighbours), list(neighbours.values()))
+            ax.invert_yaxis()
+            ax.set(title=f"Nearest to {word!r}", xlabel="cosine similarity", xlim=(0, 1))
+
+    return ipywidgets.interactive(draw, word=ipywidgets.Text("aunt", continuous_update=False))

@@ -1,0 +1,203 @@
+import torch
+from torch.nn.functional import pad
+
+
+# %% right: loops
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window + 1) if step]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts, dtype=torch.bool)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = centre + step
+            if 0 <= place < len(tokens) and paragraphs[place] == paragraphs[centre]:
+                contexts[row, column], mask[row, column] = tokens[place], True
+    return contexts, mask
+
+
+# %% right: pad and unfold
+def context_windows(tokens, paragraphs, positions, window):
+    def around(values):
+        rows = pad(values, (window, window), value=-1).unfold(0, 2 * window + 1, 1)[positions]
+        return torch.cat([rows[:, :window], rows[:, window + 1 :]], dim=1)
+
+    mask = around(paragraphs) == paragraphs[positions, None]
+    return around(tokens) * mask, mask
+
+
+# %% wrong: centre-included (a column too many)
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window + 1)]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts, dtype=torch.bool)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = centre + step
+            if 0 <= place < len(tokens) and paragraphs[place] == paragraphs[centre]:
+                contexts[row, column], mask[row, column] = tokens[place], True
+    return contexts, mask
+
+
+# %% wrong: centre-included (a column too few on the right)
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window)]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts, dtype=torch.bool)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = centre + step
+            if 0 <= place < len(tokens) and paragraphs[place] == paragraphs[centre]:
+                contexts[row, column], mask[row, column] = tokens[place], True
+    return contexts, mask
+
+
+# %% wrong: before-the-start
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window + 1) if step]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts, dtype=torch.bool)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = centre + step
+            if -len(tokens) <= place < len(tokens) and paragraphs[place] == paragraphs[centre]:
+                contexts[row, column], mask[row, column] = tokens[place], True
+    return contexts, mask
+
+
+# %% wrong: past-the-end (raises)
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window + 1) if step]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts, dtype=torch.bool)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = centre + step
+            if 0 <= place and paragraphs[place] == paragraphs[centre]:
+                contexts[row, column], mask[row, column] = tokens[place], True
+    return contexts, mask
+
+
+# %% wrong: past-the-end (clamped)
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window + 1) if step]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts, dtype=torch.bool)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = min(centre + step, len(tokens) - 1)
+            if 0 <= place < len(tokens) and paragraphs[place] == paragraphs[centre]:
+                contexts[row, column], mask[row, column] = tokens[place], True
+    return contexts, mask
+
+
+# %% wrong: crosses-paragraphs
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window + 1) if step]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts, dtype=torch.bool)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = centre + step
+            if 0 <= place < len(tokens):
+                contexts[row, column], mask[row, column] = tokens[place], True
+    return contexts, mask
+
+
+# %% wrong: real-word-masked
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window + 1) if step]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts, dtype=torch.bool)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = centre + step
+            if 0 < place < len(tokens) and paragraphs[place] == paragraphs[centre]:
+                contexts[row, column], mask[row, column] = tokens[place], True
+    return contexts, mask
+
+
+# %% wrong: mask-from-pad-id
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window + 1) if step]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts, dtype=torch.bool)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = centre + step
+            if 0 <= place < len(tokens) and paragraphs[place] == paragraphs[centre]:
+                contexts[row, column], mask[row, column] = tokens[place], True
+    return contexts, contexts != 0
+
+
+# %% wrong: mask-inverted
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window + 1) if step]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts, dtype=torch.bool)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = centre + step
+            if 0 <= place < len(tokens) and paragraphs[place] == paragraphs[centre]:
+                contexts[row, column], mask[row, column] = tokens[place], True
+    return contexts, ~mask
+
+
+# %% wrong: padding-not-zero
+def context_windows(tokens, paragraphs, positions, window):
+    def around(values):
+        rows = pad(values, (window, window), value=-1).unfold(0, 2 * window + 1, 1)[positions]
+        return torch.cat([rows[:, :window], rows[:, window + 1 :]], dim=1)
+
+    mask = around(paragraphs) == paragraphs[positions, None]
+    return around(tokens), mask
+
+
+# %% wrong: columns-reordered
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window + 1) if step]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts, dtype=torch.bool)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = centre - step
+            if 0 <= place < len(tokens) and paragraphs[place] == paragraphs[centre]:
+                contexts[row, column], mask[row, column] = tokens[place], True
+    return contexts, mask
+
+
+# %% wrong: positions-for-words
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window + 1) if step]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts, dtype=torch.bool)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = centre + step
+            if 0 <= place < len(tokens) and paragraphs[place] == paragraphs[centre]:
+                contexts[row, column], mask[row, column] = place, True
+    return contexts, mask
+
+
+# %% wrong: wrong-dtype
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = [step for step in range(-window, window + 1) if step]
+    contexts = torch.zeros(len(positions), len(offsets), dtype=torch.int64)
+    mask = torch.zeros_like(contexts)
+    for row, centre in enumerate(positions.tolist()):
+        for column, step in enumerate(offsets):
+            place = centre + step
+            if 0 <= place < len(tokens) and paragraphs[place] == paragraphs[centre]:
+                contexts[row, column], mask[row, column] = tokens[place], True
+    return contexts, mask
+
+
+# %% wrong: input-changed
+def context_windows(tokens, paragraphs, positions, window):
+    def around(values):
+        rows = pad(values, (window, window), value=-1).unfold(0, 2 * window + 1, 1)[positions]
+        return torch.cat([rows[:, :window], rows[:, window + 1 :]], dim=1)
+
+    mask = around(paragraphs) == paragraphs[positions, None]
+    contexts = around(tokens) * mask
+    positions += window
+    return contexts, mask

@@ -1,0 +1,133 @@
+import random
+from itertools import chain, cycle, islice, repeat
+
+import torch
+from torch.utils.data import DataLoader, WeightedRandomSampler, default_collate
+
+
+# %% right: pass after pass
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=len(dataset))
+    loader = DataLoader(dataset, batch_size, sampler=sampler, drop_last=True)
+    return islice(chain.from_iterable(repeat(loader)), steps)
+
+
+# %% right: a class, then a row, by hand
+def balanced_batches(dataset, labels, batch_size, steps):
+    groups = [(labels == label).nonzero().flatten().tolist() for label in labels.unique()]
+    for _ in range(steps):
+        rows = [random.choice(random.choice(groups)) for _ in range(batch_size)]
+        yield default_collate([dataset[row] for row in rows])
+
+
+# %% wrong: weights-per-class (unchanged)
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()
+    sampler = WeightedRandomSampler(weights, num_samples=len(dataset))
+    loader = DataLoader(dataset, batch_size, sampler=sampler, drop_last=True)
+    return islice(cycle(loader), steps)
+
+
+# %% wrong: weights-per-class (only the cycle is mended)
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()
+    sampler = WeightedRandomSampler(weights, num_samples=len(dataset))
+    loader = DataLoader(dataset, batch_size, sampler=sampler, drop_last=True)
+    return islice(chain.from_iterable(repeat(loader)), steps)
+
+
+# %% wrong: cycle-replays (only the weights are mended)
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=len(dataset))
+    loader = DataLoader(dataset, batch_size, sampler=sampler, drop_last=True)
+    return islice(cycle(loader), steps)
+
+
+# %% wrong: cycle-replays (a longer first pass)
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=500)
+    loader = DataLoader(dataset, batch_size, sampler=sampler, drop_last=True)
+    return islice(cycle(loader), steps)
+
+
+# %% wrong: wrong-step-count (the cycle is just removed)
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=len(dataset))
+    loader = DataLoader(dataset, batch_size, sampler=sampler, drop_last=True)
+    return islice(loader, steps)
+
+
+# %% wrong: wrong-batch-size
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=len(dataset))
+    loader = DataLoader(dataset, batch_size, sampler=sampler)
+    return islice(chain.from_iterable(repeat(loader)), steps)
+
+
+# %% wrong: not-balanced
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = torch.ones(len(labels))
+    sampler = WeightedRandomSampler(weights, num_samples=len(dataset))
+    loader = DataLoader(dataset, batch_size, sampler=sampler, drop_last=True)
+    return islice(chain.from_iterable(repeat(loader)), steps)
+
+
+# %% wrong: wrong-weights
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = labels.bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=len(dataset))
+    loader = DataLoader(dataset, batch_size, sampler=sampler, drop_last=True)
+    return islice(chain.from_iterable(repeat(loader)), steps)
+
+
+# %% wrong: without-replacement
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=steps * batch_size, replacement=False)
+    loader = DataLoader(dataset, batch_size, sampler=sampler, drop_last=True)
+    return islice(loader, steps)
+
+
+# %% wrong: same-draws-every-pass
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=len(dataset))
+    loader = DataLoader(dataset, batch_size, sampler=list(sampler), drop_last=True)
+    return islice(chain.from_iterable(repeat(loader)), steps)
+
+
+# %% wrong: samples-cached
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=len(dataset))
+    loader = DataLoader(list(dataset), batch_size, sampler=sampler, drop_last=True)
+    return islice(chain.from_iterable(repeat(loader)), steps)
+
+
+# %% wrong: rows-uneven
+def balanced_batches(dataset, labels, batch_size, steps):
+    groups = [(labels == label).nonzero().flatten().tolist() for label in labels.unique()]
+    for _ in range(steps):
+        rows = [random.choice(groups)[-1] for _ in range(batch_size)]
+        yield default_collate([dataset[row] for row in rows])
+
+
+# %% wrong: label-mismatch
+def balanced_batches(dataset, labels, batch_size, steps):
+    groups = [(labels == label).nonzero().flatten().tolist() for label in labels.unique()]
+    for _ in range(steps):
+        rows = [random.choice(random.choice(groups)) for _ in range(batch_size)]
+        yield default_collate([(dataset[row][0], labels[i]) for i, row in enumerate(rows)])
+
+
+# %% wrong: input-changed
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.add_(1).bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=len(dataset))
+    loader = DataLoader(dataset, batch_size, sampler=sampler, drop_last=True)
+    return islice(chain.from_iterable(repeat(loader)), steps)

@@ -1,0 +1,149 @@
+import torch
+from torch.utils.data import DataLoader, TensorDataset
+
+
+# %% right: three small changes
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    loader = DataLoader(features, batch_size)
+    with torch.no_grad():
+        guesses = torch.cat([model(batch).argmax(dim=1) for batch in loader])
+    return [row for row, (guess, label) in enumerate(zip(guesses, labels)) if guess != label]
+
+
+# %% right: still shuffled, with each row's number carried along
+@torch.inference_mode()
+def find_errors(model, features, labels, batch_size):
+    model.train(False)
+    dataset, errors = TensorDataset(torch.arange(len(labels)), features, labels), []
+    for rows, x, y in DataLoader(dataset, batch_size, shuffle=True):
+        errors += rows[model(x).max(dim=1).indices != y].tolist()
+    return sorted(errors)
+
+
+# %% wrong: outputs-out-of-order (unchanged)
+def find_errors(model, features, labels, batch_size):
+    loader = DataLoader(features, batch_size, shuffle=True, drop_last=True)
+    with torch.no_grad():
+        guesses = torch.cat([model(batch).argmax(dim=1) for batch in loader])
+    return [row for row, (guess, label) in enumerate(zip(guesses, labels)) if guess != label]
+
+
+# %% wrong: outputs-out-of-order (the other two are mended)
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    loader = DataLoader(features, batch_size, shuffle=True)
+    with torch.no_grad():
+        guesses = torch.cat([model(batch).argmax(dim=1) for batch in loader])
+    return [row for row, (guess, label) in enumerate(zip(guesses, labels)) if guess != label]
+
+
+# %% wrong: last-batch-lost (only the order is mended)
+def find_errors(model, features, labels, batch_size):
+    loader = DataLoader(features, batch_size, drop_last=True)
+    with torch.no_grad():
+        guesses = torch.cat([model(batch).argmax(dim=1) for batch in loader])
+    return [row for row, (guess, label) in enumerate(zip(guesses, labels)) if guess != label]
+
+
+# %% wrong: last-batch-lost (the other two are mended)
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    loader = DataLoader(features, batch_size, drop_last=True)
+    with torch.no_grad():
+        guesses = torch.cat([model(batch).argmax(dim=1) for batch in loader])
+    return [row for row, (guess, label) in enumerate(zip(guesses, labels)) if guess != label]
+
+
+# %% wrong: eval-mode-missing (the other two are mended)
+def find_errors(model, features, labels, batch_size):
+    loader = DataLoader(features, batch_size)
+    with torch.no_grad():
+        guesses = torch.cat([model(batch).argmax(dim=1) for batch in loader])
+    return [row for row, (guess, label) in enumerate(zip(guesses, labels)) if guess != label]
+
+
+# %% wrong: no-grad-missing
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    loader = DataLoader(features, batch_size)
+    with torch.enable_grad():
+        guesses = torch.cat([model(batch).argmax(dim=1) for batch in loader])
+    return [row for row, (guess, label) in enumerate(zip(guesses, labels)) if guess != label]
+
+
+# %% wrong: batch-size-ignored
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    loader = DataLoader(features, len(features))
+    with torch.no_grad():
+        guesses = torch.cat([model(batch).argmax(dim=1) for batch in loader])
+    return [row for row, (guess, label) in enumerate(zip(guesses, labels)) if guess != label]
+
+
+# %% wrong: right-rows-returned
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    loader = DataLoader(features, batch_size)
+    with torch.no_grad():
+        guesses = torch.cat([model(batch).argmax(dim=1) for batch in loader])
+    return [row for row, (guess, label) in enumerate(zip(guesses, labels)) if guess == label]
+
+
+# %% wrong: rows-not-scored
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    loader = DataLoader(features, batch_size)
+    with torch.no_grad():
+        guesses = torch.cat([model(batch).argmax(dim=1) for batch in [next(iter(loader))]])
+    return [row for row, (guess, label) in enumerate(zip(guesses, labels)) if guess != label]
+
+
+# %% wrong: not-sorted
+@torch.inference_mode()
+def find_errors(model, features, labels, batch_size):
+    model.train(False)
+    dataset, errors = TensorDataset(torch.arange(len(labels)), features, labels), []
+    for rows, x, y in DataLoader(dataset, batch_size, shuffle=True):
+        errors += rows[model(x).max(dim=1).indices != y].tolist()
+    return errors
+
+
+# %% wrong: not-python-ints
+@torch.inference_mode()
+def find_errors(model, features, labels, batch_size):
+    model.train(False)
+    dataset, errors = TensorDataset(torch.arange(len(labels)), features, labels), []
+    for rows, x, y in DataLoader(dataset, batch_size, shuffle=True):
+        errors += rows[model(x).max(dim=1).indices != y]
+    return sorted(errors)
+
+
+# %% wrong: positions-in-batch
+@torch.inference_mode()
+def find_errors(model, features, labels, batch_size):
+    model.train(False)
+    dataset, errors = TensorDataset(torch.arange(len(labels)), features, labels), []
+    for rows, x, y in DataLoader(dataset, batch_size):
+        errors += torch.arange(len(rows))[model(x).max(dim=1).indices != y].tolist()
+    return errors
+
+
+# %% wrong: positions-for-rows
+@torch.inference_mode()
+def find_errors(model, features, labels, batch_size):
+    model.train(False)
+    dataset, errors = TensorDataset(torch.arange(len(labels)), features, labels), []
+    for rows, x, y in DataLoader(dataset, batch_size, shuffle=True):
+        errors += (model(x).argmax(1) != y).tolist()
+    return [row for row, wrong in enumerate(errors) if wrong]
+
+
+# %% wrong: input-changed
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    loader = DataLoader(features, batch_size)
+    with torch.no_grad():
+        guesses = torch.cat([model(batch).argmax(dim=1) for batch in loader])
+    labels -= guesses
+    return labels.nonzero().flatten().tolist()
