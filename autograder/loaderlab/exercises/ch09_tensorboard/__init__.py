@@ -1,0 +1,2 @@
+CHAPTER = "09_tensorboard"
+ORDER = ("log_losses", "best_run", "log_photo", "log_batch", "open_run")

@@ -1,0 +1,2 @@
+CHAPTER = "11_streaming"
+ORDER = ("sharded_lines", "shuffle_buffer", "rank_epochs", "eval_share", "resumable")

@@ -1,0 +1,108 @@
+"""A TensorBoard server inside the notebook, and plots of what was read back from its logs."""
+
+import atexit
+import html
+import io
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from itertools import cycle
+from urllib.parse import urlsplit
+
+from IPython.display import display
+from PIL import Image
+
+from loaderlab.errors import UsageError
+from loaderlab.pictures.style import figure
+
+Points = Sequence[tuple[int, float]]
+
+# The server ends when its input closes, as that does however the kernel ends.
+_SERVER = """
+import sys
+from tensorboard.program import TensorBoard
+board = TensorBoard()
+board.configure(["tensorboard", *sys.argv[1:]])
+print(board.launch(), flush=True)
+sys.stdin.read()
+"""
+# Loopback only, and without the fast loader, which would be a second process.
+_FIXED_ARGUMENTS = ("--host", "127.0.0.1", "--load_fast", "false")
+
+# Only the browser knows Jupyter's base URL, and whether jupyter-server-proxy answers there.
+_FRAME = """<script>
+(async () => {
+  let url = "http://127.0.0.1:PORT/";
+  try {
+    const config = JSON.parse(parent.document.getElementById("jupyter-config-data").textContent);
+    const proxied = new URL(config.baseUrl + "proxy/PORT/", parent.location);
+    if ((await fetch(proxied)).status !== 404) url = proxied;
+  } catch {}
+  location.replace(url);
+})();
+</script>"""
+
+_running = ExitStack()
+
+
+def start_tensorboard(*arguments: object, height: int = 650) -> None:
+    """Run `tensorboard ARGUMENTS` on loopback, and show it under the cell.
+
+    It runs until `stop_tensorboard`, the next call or the end of the kernel.
+    """
+    stop_tensorboard()
+    complaints = _running.enter_context(tempfile.TemporaryFile("w+", errors="replace"))  # noqa: SIM115
+    server = subprocess.Popen(
+        [sys.executable, "-c", _SERVER, *map(str, arguments), *_FIXED_ARGUMENTS],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=complaints,
+        text=True,
+        # Interrupting a cell shouldn't stop the server.
+        start_new_session=True,
+    )
+    _running.enter_context(server)
+    _running.callback(server.terminate)
+    assert server.stdout is not None
+    address = server.stdout.readline().strip()
+    if not address.startswith("http://"):
+        complaints.seek(0)
+        reason = (complaints.read().strip() or address).rpartition("\n")[2]
+        stop_tensorboard()
+        raise UsageError(f"TensorBoard didn't start: {reason}")
+    page = html.escape(_FRAME.replace("PORT", str(urlsplit(address).port)))
+    frame = (
+        f'<iframe title="TensorBoard" srcdoc="{page}" width="100%" height="{height}" '
+        'style="border: 0"></iframe>'
+    )
+    display({"text/html": frame, "text/plain": f"TensorBoard at {address}"}, raw=True)
+
+
+@atexit.register
+def stop_tensorboard() -> None:
+    """Stop the server, if one is running."""
+    _running.close()
+
+
+def show_scalars(panels: Mapping[str, Mapping[str, Points]]) -> None:
+    """One panel for each title, with a line for each name through its `(step, value)` points."""
+    with figure(1, len(panels), size=(8, 3), squeeze=False) as (axes,):
+        for panel, (title, lines) in zip(axes, panels.items()):
+            for (name, points), marker in zip(lines.items(), cycle("os^D")):
+                every = max(1, len(points) // 8)
+                panel.plot(*zip(*points), marker=marker, markevery=every, lw=1, ms=5, label=name)
+            panel.set(title=title, xlabel="step")
+            panel.locator_params(axis="x", integer=True)
+            if len(lines) > 1:
+                panel.legend()
+
+
+def show_logged_images(images: Mapping[str, bytes], height: float = 2.2) -> None:
+    """Encoded images side by side under their titles, with no change to any pixel."""
+    with figure(1, len(images), size=(8, height), squeeze=False) as (axes,):
+        for panel, (title, encoded) in zip(axes, images.items()):
+            panel.imshow(Image.open(io.BytesIO(encoded)), interpolation="nearest")
+            panel.set_title(title)
+            panel.set_axis_off()

@@ -1,0 +1,104 @@
+import numpy as np
+import torch
+from torch.utils.tensorboard import SummaryWriter
+
+
+# %% right: a float tensor, channels first
+def log_photo(writer, tag, image, step):
+    pixels = torch.from_numpy(np.atleast_3d(image)).permute(2, 0, 1)
+    writer.add_image(tag, pixels / 255, global_step=step)
+    writer.flush()
+
+
+# %% right: three channels always
+def log_photo(writer, tag, image, step):
+    if image.ndim == 2:
+        image = np.stack([image] * 3, axis=-1)
+    writer.add_image(tag, image, step, dataformats="HWC")
+
+
+# %% wrong: wrong-dataformats
+def log_photo(writer, tag, image, step):
+    layout = "HW" if image.ndim == 2 else "HWC"
+    writer.add_image(tag, image, step)
+
+
+# %% wrong: axes-miscounted (grey)
+def log_photo(writer, tag, image, step):
+    layout = "HWC"
+    writer.add_image(tag, image, step, dataformats=layout)
+
+
+# %% wrong: axes-miscounted (guesses from the last axis)
+def log_photo(writer, tag, image, step):
+    layout = "HWC" if image.shape[-1] == 3 else "HW"
+    writer.add_image(tag, image, step, dataformats=layout)
+
+
+# %% wrong: image-clipped
+def log_photo(writer, tag, image, step):
+    layout = "HW" if image.ndim == 2 else "HWC"
+    writer.add_image(tag, image.astype(float), step, dataformats=layout)
+
+
+# %% wrong: image-black
+def log_photo(writer, tag, image, step):
+    layout = "HW" if image.ndim == 2 else "HWC"
+    writer.add_image(tag, (image / 255).astype(np.uint8), step, dataformats=layout)
+
+
+# %% wrong: image-stretched
+def log_photo(writer, tag, image, step):
+    layout = "HW" if image.ndim == 2 else "HWC"
+    writer.add_image(tag, image / image.max(), step, dataformats=layout)
+
+
+# %% wrong: image-transposed
+def log_photo(writer, tag, image, step):
+    layout = "HW" if image.ndim == 2 else "HWC"
+    writer.add_image(tag, np.atleast_3d(image).T, step)
+
+
+# %% wrong: reshaped-not-permuted
+def log_photo(writer, tag, image, step):
+    layout = "HW" if image.ndim == 2 else "HWC"
+    writer.add_image(tag, image.reshape(-1, *image.shape[:2]), step)
+
+
+# %% wrong: step-omitted
+def log_photo(writer, tag, image, step):
+    layout = "HW" if image.ndim == 2 else "HWC"
+    writer.add_image(tag, image, dataformats=layout)
+
+
+# %% wrong: wrong-step
+def log_photo(writer, tag, image, step):
+    layout = "HW" if image.ndim == 2 else "HWC"
+    writer.add_image(tag, image, step + 1, dataformats=layout)
+
+
+# %% wrong: wrong-tag
+def log_photo(writer, tag, image, step):
+    layout = "HW" if image.ndim == 2 else "HWC"
+    writer.add_image("tag", image, step, dataformats=layout)
+
+
+# %% wrong: writer-closed
+def log_photo(writer, tag, image, step):
+    layout = "HW" if image.ndim == 2 else "HWC"
+    writer.add_image(tag, image, step, dataformats=layout)
+    writer.close()
+
+
+# %% wrong: writer-ignored
+def log_photo(writer, tag, image, step):
+    layout = "HW" if image.ndim == 2 else "HWC"
+    writer = SummaryWriter()
+    writer.add_image(tag, image, step, dataformats=layout)
+
+
+# %% wrong: nothing-logged
+def log_photo(writer, tag, image, step):
+    layout = "HW" if image.ndim == 2 else "HWC"
+    if image.ndim == 3:
+        writer.add_image(tag, image, step, dataformats=layout)

@@ -1,0 +1,395 @@
+import os
+import zlib
+from itertools import islice
+
+from torch.utils.data import Dataset, IterableDataset, get_worker_info
+
+
+# %% right: a range of bytes each
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        size = os.path.getsize(self.path)
+        start, end = size * worker // workers, size * (worker + 1) // workers
+        with open(self.path, "rb") as file:
+            if start:
+                file.seek(start - 1)
+                file.readline()
+            while file.tell() < end:
+                yield file.readline().decode().removesuffix("\n").removesuffix("\r")
+
+
+# %% right: by a checksum of the line
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if zlib.crc32(line.encode()) % workers == worker:
+                    yield line.rstrip("\r\n")
+
+
+# %% right: one worker does it all
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if worker == 0:
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: not-sharded
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        with open(self.path, encoding="utf-8") as file:
+            for line in file:
+                yield line.removesuffix("\n")
+
+
+# %% wrong: not-sharded (asks in the constructor)
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path, self.info = path, get_worker_info()
+
+    def __iter__(self):
+        info = self.info
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker:
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: no-worker-info
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = info.id, info.num_workers
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker:
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: lines-lost (always two workers)
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, 2) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker:
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: lines-lost (equal blocks)
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            each = sum(1 for _ in file) // workers
+            file.seek(0)
+            for line in islice(file, worker * each, (worker + 1) * each):
+                yield line.removesuffix("\n")
+
+
+# %% wrong: shards-overlap
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if number >= worker:
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: line-altered (a worker starts mid-line)
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        size = os.path.getsize(self.path)
+        with open(self.path, "rb") as file:
+            file.seek(size * worker // workers)
+            while file.tell() < size * (worker + 1) // workers:
+                yield file.readline().decode().rstrip("\r\n")
+
+
+# %% wrong: sharded-by-hash
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if hash(line) % workers == worker:
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: line-end-kept
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker:
+                    yield line
+
+
+# %% wrong: line-end-kept (the CR of CRLF)
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, "rb") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker:
+                    yield line.decode().removesuffix("\n")
+
+
+# %% wrong: whitespace-stripped
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker:
+                    yield line.rstrip()
+
+
+# %% wrong: last-line-cut
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker:
+                    yield line[:-1]
+
+
+# %% wrong: blank-lines-lost
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker and line.strip():
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: repeats-lost
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        seen = set()
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker and (line == "\n" or line not in seen):
+                    seen.add(line)
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: extra-blank-line
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file.read().split("\n")):
+                if number % workers == worker:
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: wrong-encoding
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="latin-1") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker:
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: split-too-often
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file.read().splitlines()):
+                if number % workers == worker:
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: whole-file-held
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file.readlines()):
+                if number % workers == worker:
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: stream-used-up
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.file = open(path, encoding="utf-8")
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        for line in islice(self.file, worker, None, workers):
+            yield line.removesuffix("\n")
+
+
+# %% wrong: file-kept-open
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.file = open(path, encoding="utf-8")
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        self.file.seek(0)
+        for line in islice(self.file, worker, None, workers):
+            yield line.removesuffix("\n")
+
+
+# %% wrong: file-closed
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            return (line.removesuffix("\n") for line in islice(file, worker, None, workers))
+
+
+# %% wrong: not-an-iterator
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            return [line.removesuffix("\n") for line in islice(file, worker, None, workers)]
+
+
+# %% wrong: path-only
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with self.path.open(encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker:
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: not-iterable-dataset
+class ShardedLines(Dataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker:
+                    yield line.removesuffix("\n")
+
+
+# %% wrong: iter-missing
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def _iter_(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for number, line in enumerate(file):
+                if number % workers == worker:
+                    yield line.removesuffix("\n")

@@ -1,0 +1,191 @@
+import random
+from itertools import islice
+
+import numpy as np
+import torch
+
+
+# %% right: NumPy, and the newcomer may leave at once
+def shuffle_buffer(items, size, seed):
+    rng, buffer = np.random.default_rng(seed), []
+    for item in items:
+        buffer.append(item)
+        if len(buffer) > size:
+            yield buffer.pop(rng.integers(len(buffer)))
+    rng.shuffle(buffer)
+    yield from buffer
+
+
+# %% right: torch, and filled first
+def shuffle_buffer(items, size, seed):
+    generator, stream = torch.Generator().manual_seed(seed), iter(items)
+    buffer = list(islice(stream, size))
+    while buffer:
+        yield buffer.pop(torch.randint(len(buffer), (), generator=generator))
+        buffer += islice(stream, 1)
+
+
+# %% wrong: buffer-not-emptied
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), []
+    for item in items:
+        buffer.append(item)
+        if len(buffer) == size:
+            yield buffer.pop(rng.randrange(size))
+
+
+# %% wrong: leftovers-not-shuffled
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), []
+    for item in items:
+        buffer.append(item)
+        if len(buffer) == size:
+            yield buffer.pop(rng.randrange(size))
+    yield from buffer
+
+
+# %% wrong: reads-too-far
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), []
+    for item in list(items):
+        buffer.append(item)
+        if len(buffer) == size:
+            yield buffer.pop(rng.randrange(size))
+    rng.shuffle(buffer)
+    yield from buffer
+
+
+# %% wrong: stream-indexed
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), []
+    for item in (items[i] for i in range(len(items))):
+        buffer.append(item)
+        if len(buffer) == size:
+            yield buffer.pop(rng.randrange(size))
+    rng.shuffle(buffer)
+    yield from buffer
+
+
+# %% wrong: shuffled-in-blocks
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), []
+    for item in items:
+        buffer.append(item)
+        if len(buffer) == size:
+            rng.shuffle(buffer)
+            yield from buffer
+            buffer = []
+    rng.shuffle(buffer)
+    yield from buffer
+
+
+# %% wrong: not-shuffled
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), []
+    for item in items:
+        buffer.append(item)
+        if len(buffer) == size:
+            yield buffer.pop(0)
+    yield from buffer
+
+
+# %% wrong: uneven-choice
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), []
+    for item in items:
+        buffer.append(item)
+        if len(buffer) == size:
+            yield buffer.pop(rng.randrange(max(size - 1, 1)))
+    rng.shuffle(buffer)
+    yield from buffer
+
+
+# %% wrong: size-ignored
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), []
+    for item in items:
+        buffer.append(item)
+        if len(buffer) == min(size, 4):
+            yield buffer.pop(rng.randrange(len(buffer)))
+    rng.shuffle(buffer)
+    yield from buffer
+
+
+# %% wrong: items-repeated
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), []
+    for item in items:
+        buffer.append(item)
+        if len(buffer) > size:
+            yield rng.choice(buffer)
+            buffer.pop(0)
+    rng.shuffle(buffer)
+    yield from buffer
+
+
+# %% wrong: items-lost
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), []
+    for item in items:
+        buffer.append(item)
+        if len(buffer) > size:
+            yield buffer.pop(rng.randrange(size))
+            buffer.pop()
+    rng.shuffle(buffer)
+    yield from buffer
+
+
+# %% wrong: items-compared
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), []
+    for item in items:
+        buffer.append(item)
+        if len(buffer) == size:
+            chosen = rng.choice(buffer)
+            buffer.remove(chosen)
+            yield chosen
+    rng.shuffle(buffer)
+    yield from buffer
+
+
+# %% wrong: items-changed
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), []
+    for item in (item for item in items if item is not None):
+        buffer.append(item)
+        if len(buffer) == size:
+            yield buffer.pop(rng.randrange(size))
+    rng.shuffle(buffer)
+    yield from buffer
+
+
+# %% wrong: short-stream
+def shuffle_buffer(items, size, seed):
+    rng, stream = random.Random(seed), iter(items)
+    buffer = [next(stream) for _ in range(size)]
+    while buffer:
+        yield buffer.pop(rng.randrange(len(buffer)))
+        buffer += islice(stream, 1)
+
+
+# %% wrong: global-generator
+def shuffle_buffer(items, size, seed):
+    random.seed(seed)
+    rng, buffer = random, []
+    for item in items:
+        buffer.append(item)
+        if len(buffer) == size:
+            yield buffer.pop(rng.randrange(size))
+    rng.shuffle(buffer)
+    yield from buffer
+
+
+# %% wrong: not-seeded
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(), []
+    for item in items:
+        buffer.append(item)
+        if len(buffer) == size:
+            yield buffer.pop(rng.randrange(size))
+    rng.shuffle(buffer)
+    yield from buffer
