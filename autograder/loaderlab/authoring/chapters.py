@@ -1,7 +1,7 @@
 """The chapters in solutions/, and the learner's notebook that is made from each."""
 
-import copy
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -48,8 +48,28 @@ def check_cells(notebook: NotebookNode) -> dict[str, NotebookNode]:
     return {c.metadata.nbgrader.grade_id: c for c in notebook.cells if utils.is_grade(c)}
 
 
-def for_learners(solution: NotebookNode) -> NotebookNode:
-    notebook = copy.deepcopy(solution)
+def linked(chapter: str, among: Sequence[str], address: str = "{0}.ipynb") -> NotebookNode:
+    """The solution, ending in links to the chapters on either side. `address` formats a name."""
+    notebook, position = read_solution(chapter), among.index(chapter)
+    neighbours = {"Previous": among[:position][-1:], "Next": among[position + 1 :][:1]}
+    links = [
+        f"{side}: [{_title(name)}]({address.format(name)})"
+        for side, names in neighbours.items()
+        for name in names
+    ]
+    if links:
+        text = "---\n\n" + " &emsp;|&emsp; ".join(links)
+        notebook.cells.append(nbformat.v4.new_markdown_cell(text, id="links"))
+    return notebook
+
+
+@cache
+def _title(chapter: str) -> str:
+    return str(read_solution(chapter).cells[0].source.split("\n")[0].lstrip("# "))
+
+
+def for_learners(chapter: str) -> NotebookNode:
+    notebook = linked(chapter, chapter_names())
     for step in RELEASE_STEPS:
         notebook, _ = step().preprocess(notebook, {})
     stamp(notebook)
@@ -57,9 +77,9 @@ def for_learners(solution: NotebookNode) -> NotebookNode:
 
 
 def learner_text(chapter: str) -> str:
-    return nbformat.writes(for_learners(read_solution(chapter))) + "\n"
+    return nbformat.writes(for_learners(chapter)) + "\n"
 
 
 def build(chapters: Sequence[str], folder: Path = NOTEBOOKS) -> dict[str, str]:
     """Write the learner's notebooks. Returns what happened to each, as `place` words it."""
-    return {name: place(learner_text(name), folder / f"{name}.ipynb") for name in chapters}
+    return {name: place(learner_text(name).encode(), folder / f"{name}.ipynb") for name in chapters}

@@ -8,6 +8,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from loaderlab.grading.files import write_whole
+
 WRITTEN, CURRENT, KEPT = "written", "current", "kept"
 
 
@@ -15,16 +17,15 @@ def stamp(notebook: Any) -> None:
     notebook["metadata"]["loaderlab"] = {"untouched": _digest(notebook)}
 
 
-def place(text: str, path: Path) -> str:
-    """Write the notebook's text to the path, unless it is there already or work is."""
+def place(content: bytes, path: Path) -> str:
+    """Write the file, unless it is there already or work is."""
     if path.exists():
         present = path.read_bytes()
-        if present == text.encode():
+        if present == content:
             return CURRENT
         if not _is_untouched(present):
             return KEPT
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text.encode())
+    write_whole(path, content)
     return WRITTEN
 
 

@@ -1,7 +1,8 @@
 """`loaderlab build --check`: prove a chapter. Each function yields the problems that it finds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 
 from nbformat import NotebookNode
 
@@ -13,10 +14,17 @@ from loaderlab.authoring.chapters import (
     learner_text,
     read_solution,
 )
+from loaderlab.authoring.trial_runs import run_problems
 from loaderlab.exercises import find, ids_in
+from loaderlab.grading.grade import usable_cores
 from loaderlab.paths import NOTEBOOKS
 
 LEAST_HINTS, LEAST_RIGHT, LEAST_WRONG = 2, 2, 3
+
+
+def prove_all(chapters: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    with ProcessPoolExecutor(min(usable_cores(), len(chapters))) as pool:
+        yield from zip(chapters, pool.map(prove, chapters))
 
 
 def prove(chapter: str) -> list[str]:
@@ -24,6 +32,7 @@ def prove(chapter: str) -> list[str]:
     problems = list(_structure(chapter, solution))
     if not problems:
         problems += _release(chapter, solution)
+        problems += run_problems(chapter)
         for exercise_id in ids_in(chapter):
             problems += (f"{exercise_id}: {found}" for found in _exercise(exercise_id, solution))
     return problems
@@ -43,7 +52,7 @@ def _release(chapter: str, solution: NotebookNode) -> Iterator[str]:
     built = NOTEBOOKS / f"{chapter}.ipynb"
     if not built.exists() or built.read_text(encoding="utf-8") != learner_text(chapter):
         yield f"notebooks/{built.name} is not current: run `loaderlab build`"
-    released = _squeezed("".join(cell.source for cell in for_learners(solution).cells))
+    released = _squeezed("".join(cell.source for cell in for_learners(chapter).cells))
     for exercise_id, cell in answer_cells(solution).items():
         regions = re.findall(r"### BEGIN SOLUTION(.*?)### END SOLUTION", cell.source, re.DOTALL)
         if all(_squeezed(region) in released for region in regions):

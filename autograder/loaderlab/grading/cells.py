@@ -22,7 +22,9 @@ def align(gradebook: api.Gradebook, assignment: Any, templates: Sequence[Templat
     wanted = {template.name: _rows_for(template) for template in templates}
     notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
     present = {name: _rows_of(notebook) for name, notebook in notebooks.items()}
-    reshaped = {n: set(rows) for n, rows in wanted.items()} != {n: set(r) for n, r in present.items()}
+    reshaped = {n: set(rows) for n, rows in wanted.items()} != {
+        n: set(r) for n, r in present.items()
+    }
     if reshaped and assignment.num_submissions:
         _back_up(gradebook)
     for name in notebooks.keys() - wanted.keys():
@@ -57,7 +59,9 @@ def add_missing_rows(session: Any, submission: Any) -> None:
             (api.Comment, submitted.comments, notebook.solution_cells + notebook.task_cells),
         ):
             have = {row.cell_id for row in rows}
-            session.add_all([kind(cell_id=c.id, notebook=submitted) for c in cells if c.id not in have])
+            session.add_all(
+                [kind(cell_id=c.id, notebook=submitted) for c in cells if c.id not in have]
+            )
 
 
 def _align_cells(
@@ -100,7 +104,8 @@ def _slot_rows(slot: Slot) -> dict[type, dict[str, Any]]:
     if rows or slot.marks.get("locked"):
         rows[api.SourceCell] = {
             "cell_type": cell_type,
-            "locked": slot.kind != ANSWER and bool(slot.marks.get("locked") or slot.marks.get("grade")),
+            "locked": slot.kind != ANSWER
+            and bool(slot.marks.get("locked") or slot.marks.get("grade")),
             "source": slot.source,
             "checksum": slot.marks.get("checksum"),
         }

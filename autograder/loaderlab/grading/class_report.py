@@ -66,6 +66,8 @@ def _bands(scores: Sequence[float], max_score: float) -> list[tuple[str, int]]:
     def label(low: int) -> str:
         if whole or low == max_score:
             return str(low)
-        return f"{low} to " + (f"under {low + width}" if low + width <= max_score else f"{max_score:g}")
+        return f"{low} to " + (
+            f"under {low + width}" if low + width <= max_score else f"{max_score:g}"
+        )
 
     return [(label(band * width), counts[band]) for band in range(int(max_score // width), -1, -1)]

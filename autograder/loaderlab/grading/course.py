@@ -1,5 +1,6 @@
 """One assignment of an nbgrader course folder: its settings, and where its files are."""
 
+import fnmatch
 import glob
 import os
 import re
@@ -7,13 +8,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass, fields
-from fnmatch import fnmatch
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
-from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config, PyFileConfigLoader
 
 from loaderlab.errors import UsageError
@@ -21,11 +21,25 @@ from loaderlab.running.job import Limits
 from loaderlab.running.runner import regular_files
 
 CONFIG = "nbgrader_config.py"
-LITTER = ("__MACOSX", ".ipynb_checkpoints", "__pycache__", ".DS_Store", "Thumbs.db", "._*", ".git")
+LITTER = (
+    "__MACOSX",
+    ".ipynb_checkpoints",
+    "__pycache__",
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+    "._*",
+    ".git",
+)
 
 
 def is_litter(name: str, more: tuple[str, ...] = ()) -> bool:
-    return any(fnmatch(part, pattern) for part in name.split("/") for pattern in LITTER + more)
+    return any(map(_any_of(LITTER + more).match, name.split("/")))
+
+
+@cache
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)))
 
 
 def load_config(root: Path) -> Config:
@@ -49,17 +63,23 @@ def load_config(root: Path) -> Config:
 class Assignment:
     name: str
     config: Config
-    directory: CourseDirectory
 
     @classmethod
     def open(cls, name: str, root: Path) -> "Assignment":
-        config = load_config(root.resolve())
-        assignment = cls(Path(name).name, config, CourseDirectory(config=config))
-        if not assignment.sources:
-            found = sorted(path.name for path in assignment.source.parent.glob("*/"))
+        return cls(Path(name).name, load_config(root.resolve()))
+
+    @cached_property
+    def directory(self) -> Any:
+        # nbgrader takes a second to import, which `grade` spends after it has started the runner.
+        from nbgrader.coursedir import CourseDirectory
+
+        return CourseDirectory(config=self.config)
+
+    def insist_on_a_source(self) -> None:
+        if not self.sources:
+            found = sorted(path.name for path in self.source.parent.glob("*/"))
             advice = f"Choose from {', '.join(found)}." if found else "Is --course right?"
-            raise UsageError(f"There is no notebook in {assignment.source}. {advice}")
-        return assignment
+            raise UsageError(f"There is no notebook in {self.source}. {advice}")
 
     def _folder(self, step: str, student: str = ".") -> Path:
         return Path(self.directory.format_path(step, student, self.name))
@@ -127,11 +147,10 @@ class Assignment:
 
     def limits(self, timeout: float | None = None) -> Limits:
         """The defaults, then nbgrader's cell timeout, then `c.Loaderlab`, then --timeout."""
-        settings = {
-            "cell_seconds": self.config[section].timeout
-            for section in ("NotebookClient", "ExecutePreprocessor", "Execute")
-            if "timeout" in self.config[section]
-        }
+        settings = {}
+        for section in ("NotebookClient", "ExecutePreprocessor", "Execute"):
+            if "timeout" in self.config[section]:
+                settings["cell_seconds"] = self.config[section].timeout
         settings |= {key: value for key, value in self.config.Loaderlab.items() if key != "sandbox"}
         settings |= {"cell_seconds": timeout} if timeout else {}
         if "cell_seconds" in settings and (settings["cell_seconds"] or 0) <= 0:

@@ -10,7 +10,9 @@ from loaderlab.grading.results import Marked, Part, Report
 def write_feedback(assignment: Assignment, report: Report) -> None:
     folder = assignment.feedback(report.student)
     for notebook in report.notebooks:
-        page = render("feedback.html", report=report, notebook=notebook, exercises=_exercises(notebook))
+        page = render(
+            "feedback.html", report=report, notebook=notebook, exercises=_exercises(notebook)
+        )
         write_whole(folder / f"{notebook.name}.html", page)
     # `nbgrader release_feedback` needs these beside the pages.
     for name in BOOKKEEPING:

@@ -31,10 +31,16 @@ def usable_cores() -> int:
 
 
 def grade(
-    register: Register, runner: Runner, students: Sequence[str], *, jobs: int, force: bool = False
+    register: Register,
+    runner: Runner,
+    students: Sequence[str],
+    *,
+    jobs: int | None,
+    force: bool = False,
 ) -> Iterator[Report]:
     """Yield a report for each student as it is ready, running only what has changed."""
     running: dict[Future[list[Scored]], _Started] = {}
+    jobs = jobs or usable_cores()
     pool = ThreadPoolExecutor(jobs)
 
     def record_until(at_most: int) -> Iterator[Report]:
@@ -57,7 +63,9 @@ def grade(
                 continue
             replaceable = assignment.students_may_replace
             files = files_to_run_with(intake.files, assignment.support_files, replaceable)
-            running[_start(pool, register, runner, intake, files)] = _Started(report, fingerprint, files)
+            running[_start(pool, register, runner, intake, files)] = _Started(
+                report, fingerprint, files
+            )
             # One waits ready for each core, and no more, so memory stays flat.
             yield from record_until(2 * jobs)
         yield from record_until(0)
@@ -66,7 +74,11 @@ def grade(
 
 
 def _start(
-    pool: ThreadPoolExecutor, register: Register, runner: Runner, intake: Intake, files: dict[str, Path]
+    pool: ThreadPoolExecutor,
+    register: Register,
+    runner: Runner,
+    intake: Intake,
+    files: dict[str, Path],
 ) -> Future[list[Scored]]:
     notebooks = {
         template.name: rebuild(intake.found.get(template.name) or Matching(template, []))

@@ -61,12 +61,13 @@ class Grades:
         rows = self._session.query(*columns)
         return {student: " ".join(filter(None, names)) for student, *names in rows}
 
-    def enrol(self, names: dict[str, tuple[str | None, str | None]]) -> None:
-        """Add students by id, with first and last names. A name already there is kept."""
-        for student_id, (first, last) in names.items():
+    def enrol(self, names: dict[str, str]) -> None:
+        """Add students by id, with their names. A name already there is kept."""
+        for student_id, name in names.items():
+            first, _, last = name.rpartition(" ")
             student = self._student(student_id)
             if not (student.first_name or student.last_name):
-                student.first_name, student.last_name = first, last
+                student.first_name, student.last_name = first or None, last or None
         self._session.commit()
 
     def record(self, report: Report) -> None:
@@ -108,7 +109,10 @@ class Grades:
         for marked, submitted, grades, comments in self._paired(report, submission):
             for part in marked.parts:
                 if grade := grades.get(part.id):
-                    part.manual_score, part.extra_credit = grade.manual_score, grade.extra_credit or 0.0
+                    part.manual_score, part.extra_credit = (
+                        grade.manual_score,
+                        grade.extra_credit or 0.0,
+                    )
                 if comment := comments.get(part.id):
                     part.comment = comment.manual_comment or ""
             penalty = self._penalty(report.student, marked, seconds_late)

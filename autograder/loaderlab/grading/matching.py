@@ -48,7 +48,9 @@ class Matching:
                 continue
             lines = {line for text in slot.texts for line in text.split("\n")} - {""}
             copied = copies[number] > 1 and lines.isdisjoint(cell.text.split("\n"))
-            if slot.kind != ANSWER and (copied or (slot.kind == GIVEN and cell.is_code != slot.is_code)):
+            if slot.kind != ANSWER and (
+                copied or (slot.kind == GIVEN and cell.is_code != slot.is_code)
+            ):
                 self.slots[index] = None
 
     def _by_text(self) -> None:
@@ -66,7 +68,9 @@ class Matching:
         """An added cell that defines what an unanswered exercise's test reads is its answer."""
         code = [i for i, cell in enumerate(self.cells) if cell.is_code and self.is_work(i)]
         answered = {self.slots[index] for index in code}
-        waiting = [n for n, slot in enumerate(self.template.slots) if slot.names and n not in answered]
+        waiting = [
+            n for n, slot in enumerate(self.template.slots) if slot.names and n not in answered
+        ]
         for first, last, index in list(self._added()):
             if waiting and self.cells[index].is_code:
                 binds = names_in(self.cells[index].source).binds
@@ -115,7 +119,9 @@ def _is_unedited(cell: HandedCell, slot: Slot) -> bool:
     # nbgrader's checksum vouches for a version that was released before Loaderlab saw the course.
     flags = (bool(slot.marks.get("grade")), slot.kind == ANSWER, slot.kind != ANSWER)
     points = str(slot.points) if slot.marks.get("grade") else ""
-    summed = f"{cell.source}{slot.cell['cell_type']}{''.join(map(str, flags))}{slot.grade_id}{points}"
+    summed = (
+        f"{cell.source}{slot.cell['cell_type']}{''.join(map(str, flags))}{slot.grade_id}{points}"
+    )
     return cell.checksum == hashlib.md5(summed.encode(), usedforsecurity=False).hexdigest()
 
 

@@ -66,12 +66,14 @@ def _comprehension_variables(statement: ast.stmt) -> Iterator[str]:
 
 def _globals_read_within(table: symtable.SymbolTable) -> Iterator[str]:
     for scope in table.get_children():
-        yield from (s.get_name() for s in scope.get_symbols() if s.is_global() and s.is_referenced())
+        yield from (
+            s.get_name() for s in scope.get_symbols() if s.is_global() and s.is_referenced()
+        )
         yield from _globals_read_within(scope)
 
 
 def _guessed(source: str) -> Names:
-    """For a cell with magics or a syntax error: the plain lines parsed, and every other word read."""
+    """For magics or a syntax error: the plain lines are parsed, and any other word is read."""
     magic = re.compile(r"^([ \t]*)(?:\w+ *= *)?[%!].*$", re.MULTILINE)
     if magic.search(source):
         plain = names_in(magic.sub(r"\1pass", source))

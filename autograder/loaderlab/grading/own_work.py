@@ -27,7 +27,7 @@ def check_notebooks(paths: Sequence[Path]) -> list[Report]:
     for path in paths:
         if not path.is_file():
             raise UsageError(f"There is no file {path}. Give the path of a notebook.")
-    chapters = [template_from(path) for path in sorted(NOTEBOOKS.glob("*.ipynb"))]
+    chapters = [template_from(path) for path in sorted(NOTEBOOKS.rglob("*.ipynb"))]
     found = {path: _matched(path, chapters) for path in paths}
     code = "\n".join(m.template.code for m in found.values() if isinstance(m, Matching))
     with Runner(code, Limits(), confined=False) as runner:
@@ -41,7 +41,9 @@ def check_notebooks(paths: Sequence[Path]) -> list[Report]:
 
 def check_matching(name: str, matching: Matching, runner: Runner, files: dict[str, Path]) -> Report:
     template = matching.template
-    [scored] = score({template.name: rebuild(matching)}, files, runner, uses_check=template.uses_check)
+    [scored] = score(
+        {template.name: rebuild(matching)}, files, runner, uses_check=template.uses_check
+    )
     return Report(name, scored.marked.max_score, [scored.marked])
 
 

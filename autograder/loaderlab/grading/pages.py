@@ -11,7 +11,9 @@ from loaderlab.checking.display import with_code
 @cache
 def _pages() -> Environment:
     loader = PackageLoader("loaderlab.grading")
-    pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=False)
+    pages = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=False
+    )
     pages.filters |= {"with_code": with_code, "points": lambda score: f"{round(score, 2):g}"}
     return pages
 

@@ -1,4 +1,4 @@
-"""What a course's nbgrader_config.py names, so that nbgrader's commands and buttons use Loaderlab."""
+"""What nbgrader_config.py names, so that nbgrader's own commands and buttons use Loaderlab."""
 
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,9 @@ from loaderlab.grading.versions import remember
 
 
 def _assignment(converter: Any, resources: Any) -> Assignment:
-    return Assignment(resources["nbgrader"]["assignment"], converter.config, converter.coursedir)
+    assignment = Assignment(resources["nbgrader"]["assignment"], converter.config)
+    assignment.directory = converter.coursedir
+    return assignment
 
 
 class Grade(NbGraderPreprocessor):
@@ -26,7 +28,10 @@ class Grade(NbGraderPreprocessor):
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         assignment = _assignment(self.parent.parent, resources)
         student, limits = resources["nbgrader"]["student"], assignment.limits()
-        with runner_for(assignment, limits) as runner, open_register(assignment, limits) as register:
+        with (
+            runner_for(assignment, limits) as runner,
+            open_register(assignment, limits) as register,
+        ):
             [report] = grade(register, runner, [student], jobs=1)
         if report.score is None:
             raise UsageError(f"{student}'s submission can't be graded: {report.reason}.")
@@ -57,5 +62,7 @@ class RememberRelease(NbGraderPreprocessor):
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         if "assignment" in resources["nbgrader"]:
             assignment = _assignment(self.parent.parent, resources)
-            remember(assignment, resources["nbgrader"]["notebook"], list(map(handed_cell, nb.cells)))
+            remember(
+                assignment, resources["nbgrader"]["notebook"], list(map(handed_cell, nb.cells))
+            )
         return nb, resources

@@ -51,7 +51,9 @@ def rebuild(matching: Matching) -> list[Piece]:
     return pieces
 
 
-def _sorted_out(matching: Matching) -> tuple[dict[int, list[HandedCell]], dict[int, list[HandedCell]]]:
+def _sorted_out(
+    matching: Matching,
+) -> tuple[dict[int, list[HandedCell]], dict[int, list[HandedCell]]]:
     """The learner's cells for each slot, and the added cells that go before each slot."""
     slots = matching.template.slots
     work: dict[int, list[HandedCell]] = defaultdict(list)

@@ -4,7 +4,7 @@ A record is written last, so a submission that has one is whole. It can always b
 """
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from loaderlab.grading.course import Assignment
@@ -16,13 +16,18 @@ FORMAT = 1
 
 @dataclass
 class Entry:
-    """What an LMS download said of a student. `prefix` starts the name of their feedback file."""
+    """What an LMS download said of a student. `prefix` starts the name of their feedback file.
+
+    A later attempt has a greater `order`. `refused` has a line for each file that was left out.
+    """
 
     lms: str
     prefix: str
-    attempt: str = ""
+    name: str = ""
+    order: int = 0
     late: bool = False
     only_this_assignment: bool = False
+    refused: list[str] = field(default_factory=list)
 
 
 def save_record(assignment: Assignment, report: Report, fingerprint: str) -> None:

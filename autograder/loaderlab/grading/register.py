@@ -15,11 +15,19 @@ from loaderlab.grading.course import Assignment
 from loaderlab.grading.feedback import withdraw_feedback, write_feedback
 from loaderlab.grading.files import digest, digest_files
 from loaderlab.grading.gradebook import Grades, opened
-from loaderlab.grading.records import ids_of_other_assignments, load_record, load_roster
+from loaderlab.grading.records import (
+    Entry,
+    ids_of_other_assignments,
+    load_record,
+    load_roster,
+    save_roster,
+)
 from loaderlab.grading.results import MISSING, UNGRADED, Report
 from loaderlab.grading.versions import templates_of
 from loaderlab.paths import PACKAGE
 from loaderlab.running.job import Limits
+
+MOST_REFUSALS = 3
 
 
 class Register:
@@ -31,7 +39,11 @@ class Register:
         self.roster = load_roster(assignment.state)
         self._names = grades.students()
         self._common = digest(
-            [[slot.source, slot.marks, slot.is_demo, sorted(slot.texts)] for t in self.templates for slot in t.slots],
+            [
+                [slot.source, slot.marks, slot.is_demo, sorted(slot.texts)]
+                for t in self.templates
+                for slot in t.slots
+            ],
             [[template.name, sorted(template.retired)] for template in self.templates],
             digest_files(assignment.support_files),
             assignment.students_may_replace,
@@ -39,8 +51,11 @@ class Register:
             [sys.version_info[:2], version("torch")],
         )
 
-    def reread_roster(self) -> None:
-        self.roster, self._names = load_roster(self.assignment.state), self.grades.students()
+    def enrol(self, entries: dict[str, Entry]) -> None:
+        self.roster |= entries
+        save_roster(self.assignment.state, self.roster)
+        self.grades.enrol({student: entry.name for student, entry in entries.items()})
+        self._names = self.grades.students()
 
     def submitters(self, only: str | None = None) -> list[str]:
         students = [s for s in self.assignment.submitters() if not self.assignment.excludes(s)]
@@ -53,7 +68,9 @@ class Register:
         return [
             Report(student, self.max_score, [], ["nothing was handed in"], MISSING, name)
             for student, name in self._names.items()
-            if student not in others and only in (None, student) and not self.assignment.excludes(student)
+            if student not in others
+            and only in (None, student)
+            and not self.assignment.excludes(student)
         ]
 
     def fingerprint(self, student: str) -> str:
@@ -79,13 +96,15 @@ class Register:
         """The report with today's manual grades and penalty. Its feedback is brought up to date."""
         report = copy.copy(recorded)
         report.notebooks = [copy.deepcopy(notebook) for notebook in recorded.notebooks]
-        report.name, report.remarks = self._names.get(report.student, ""), list(report.remarks)
-        entry = self.roster.get(report.student)
+        entry = self.roster.get(report.student, Entry("", ""))
+        known = self._names.get(report.student, "")
+        report.name = entry.name if entry.only_this_assignment else known
+        report.remarks = [*entry.refused[:MOST_REFUSALS], *report.remarks]
         if not report.notebooks:
             withdraw_feedback(self.assignment, report.student)
             return report
         handed_in = self._timestamp(report)
-        self.grades.settle(report, handed_in, marked_late=bool(entry and entry.late))
+        self.grades.settle(report, handed_in, marked_late=entry.late)
         if handed_in is None and any(notebook.penalty for notebook in report.notebooks):
             report.remarks.append("the LMS says late but not how late, so 1 second was assumed")
         write_feedback(self.assignment, report)
@@ -95,7 +114,7 @@ class Register:
         """The student's report, running nothing. A record made under other limits will do."""
         report = self.recorded(student, self.fingerprint(student).split()[0])
         if report is None:
-            return Report(student, self.max_score, [], ["run `loaderlab grade`"], UNGRADED)
+            return Report(student, self.max_score, [], ["run `loaderlab grade` again"], UNGRADED)
         return self.settled(report)
 
     def standing(self) -> list[Report]:
@@ -114,5 +133,6 @@ class Register:
 
 @contextmanager
 def open_register(assignment: Assignment, limits: Limits) -> Iterator[Register]:
+    assignment.insist_on_a_source()
     with assignment.locked(), opened(assignment) as gradebook:
         yield Register(assignment, Grades(gradebook, assignment), limits)

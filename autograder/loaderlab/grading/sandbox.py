@@ -2,7 +2,9 @@
 
 import json
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from loaderlab.errors import UsageError
 from loaderlab.grading.course import Assignment
@@ -12,11 +14,14 @@ from loaderlab.running.readable import readable
 from loaderlab.running.runner import Runner
 
 
-def runner_for(assignment: Assignment, limits: Limits, *, sandbox: bool = True) -> Runner:
+@contextmanager
+def runner_for(assignment: Assignment, limits: Limits, *, sandbox: bool = True) -> Iterator[Runner]:
     confined = sandbox and assignment.config.Loaderlab.get("sandbox", True) is not False
-    if confined:
-        _insist_on_confinement(assignment)
-    return Runner(_code_of(assignment), limits, confined=confined)
+    with Runner(_likely_code(assignment), limits, confined=confined) as runner:
+        assignment.insist_on_a_source()
+        if confined:
+            _insist_on_confinement(assignment)
+        yield runner
 
 
 def why_unconfined() -> str:
@@ -42,10 +47,12 @@ def _insist_on_confinement(assignment: Assignment) -> None:
                 )
 
 
-def _code_of(assignment: Assignment) -> str:
-    """Read as plain JSON, so that the warm process starts before nbgrader's slow imports."""
+def _likely_code(assignment: Assignment) -> str:
+    """What to warm up for, found without nbgrader's slow import. A miss costs only speed."""
+    settings = assignment.config.CourseDirectory
+    source = Path(settings.get("root", ""), settings.get("source_directory", "source"))
     code = []
-    for path in assignment.sources:
+    for path in (source / assignment.name).glob("*.ipynb"):
         with suppress(ValueError, LookupError, TypeError):  # Reported when it is read properly.
             for cell in json.loads(path.read_bytes())["cells"]:
                 if cell["cell_type"] == "code" and "demo" not in cell["metadata"].get("tags", ()):

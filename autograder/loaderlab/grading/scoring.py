@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from nbgrader.utils import get_partial_grade
-
 from loaderlab.grading.rebuild import Piece
 from loaderlab.grading.results import Marked, Part
 from loaderlab.grading.template import ANSWER, GIVEN, Slot
@@ -80,9 +78,17 @@ def _mark_test(part: Part, slot: Slot, result: Result, remarks: list[str]) -> No
         part.outcome = result.status
     else:
         try:
-            output = {"data": {"text/plain": result.value or "None"}}
-            part.auto_score = get_partial_grade(output, points)
+            part.auto_score = _partial_credit(result.value, points) if result.value else points
         except ValueError:
-            remarks.append(f"{slot.grade_id} gave {result.value} of {points:g} points, and scored 0")
+            remarks.append(
+                f"{slot.grade_id} gave {result.value} of {points:g} points, and scored 0"
+            )
         full = part.auto_score == points
         part.outcome = "passed" if full else "partial" if part.auto_score else "failed"
+
+
+def _partial_credit(value: str, points: float) -> float:
+    # Imported here, as `loaderlab check` otherwise needs none of nbgrader, which is slow to load.
+    from nbgrader.utils import get_partial_grade
+
+    return float(get_partial_grade({"data": {"text/plain": value}}, points))

@@ -84,7 +84,9 @@ class Child:
         # A copy made by a bare os.fork() ends here. So does a statement that passed the memory
         # limit between two of the grader's looks, which would otherwise blame a later one.
         grown = _peak_memory() - self._memory_at_start
-        if os.getpid() != self._pid or ("failed" not in message and grown > self._limits.memory_bytes):
+        if os.getpid() != self._pid or (
+            "failed" not in message and grown > self._limits.memory_bytes
+        ):
             os._exit(1)
         self._replies.write(json.dumps(message).encode() + b"\n")
         self._replies.flush()

@@ -102,7 +102,9 @@ class Fresh:
     @contextmanager
     def child(self) -> Iterator[Process]:
         pipe = subprocess.PIPE
-        with subprocess.Popen(_python("child"), stdin=pipe, stdout=pipe, env=self._environment) as p:
+        with subprocess.Popen(
+            _python("child"), stdin=pipe, stdout=pipe, env=self._environment
+        ) as p:
             assert p.stdin and p.stdout
             self._running.add(p)
             try:

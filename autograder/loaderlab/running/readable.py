@@ -21,7 +21,9 @@ DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 @cache
 def readable() -> list[Path]:
     """The libraries, this package and the data, without any path that another one holds."""
-    python = [Path(prefix, name) for prefix in (sys.prefix, sys.base_prefix) for name in IN_A_PREFIX]
+    python = [
+        Path(prefix, name) for prefix in (sys.prefix, sys.base_prefix) for name in IN_A_PREFIX
+    ]
     python += [Path(sysconfig.get_path("stdlib")), Path(os.path.realpath(sys.executable))]
     python += [Path(folder) for folder in (*site.getsitepackages(), site.getusersitepackages())]
     named = [*map(Path, SYSTEM.split()), *python, PACKAGE, DATA]

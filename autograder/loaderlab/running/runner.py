@@ -60,7 +60,9 @@ class Runner:
     def _replay(
         self, cells: Sequence[Cell], files: Files, place: Path, allowance: _Allowance, check: bool
     ) -> list[Result]:
-        results = [Result(TIMED_OUT, error="The time for the whole submission ran out.")] * len(cells)
+        results = [Result(TIMED_OUT, error="The time for the whole submission ran out.")] * len(
+            cells
+        )
         losses: dict[int, list[Lost]] = defaultdict(list)
         finished = not cells
         while not finished and allowance.seconds > 0:
@@ -71,7 +73,9 @@ class Runner:
                 session = Session(process, watch, self._limits, confined=self._confined, **set_up)
                 try:
                     for index, cell in enumerate(cells):
-                        seconds = min(self._limits.cell_seconds, allowance.seconds - watch.seconds())
+                        seconds = min(
+                            self._limits.cell_seconds, allowance.seconds - watch.seconds()
+                        )
                         results[index] = _run_without(session, cell, losses[index], seconds)
                     finished = True
                 except Lost as loss:

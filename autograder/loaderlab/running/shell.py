@@ -17,6 +17,7 @@ from loaderlab.running.job import ERROR, OK, Cell, Limits, Result
 from loaderlab.running.outputs import Outputs
 
 ERROR_CHARACTERS = 5_000
+_Import = ast.Import | ast.ImportFrom
 
 
 class _Publisher(DisplayPublisher):
@@ -66,7 +67,9 @@ class Shell(InteractiveShell):
                 reached(number)
                 shown = options["interactivity"] if statement is statements[-1] else "none"
                 self._note_colab(statement)
-                if await self.run_ast_nodes([statement], *args, **options | {"interactivity": shown}):
+                if await self.run_ast_nodes(
+                    [statement], *args, **options | {"interactivity": shown}
+                ):
                     error = options["result"].error_in_exec
                     if cell.is_test or not self._can_step_over(statement, error):
                         return True
@@ -96,15 +99,14 @@ class Shell(InteractiveShell):
         return await run(nodelist, *args, **options)
 
     def _note_colab(self, statement: ast.stmt) -> None:
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            if "google.colab" in ast.unparse(statement):
-                self._colab_names |= {alias.asname or alias.name for alias in statement.names}
+        if isinstance(statement, _Import) and "google.colab" in ast.unparse(statement):
+            self._colab_names |= {alias.asname or alias.name for alias in statement.names}
 
     def _can_step_over(self, statement: ast.stmt, error: BaseException | None) -> bool:
         """Whether this is an import, magic or Colab call that failed, or a crash in effect."""
         names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
         return (
-            isinstance(statement, ast.Import | ast.ImportFrom)
+            isinstance(statement, _Import)
             or bool(names & {"get_ipython", *self._colab_names})
             or isinstance(error, SystemExit | MemoryError)
             or (isinstance(error, RuntimeError) and "can't allocate memory" in str(error))
@@ -151,4 +153,6 @@ def _described(error: Any) -> str:
         return str(error)[:ERROR_CHARACTERS]
     frames = traceback.extract_tb(error.__traceback__)
     lines = [f"    {frame.line}\n" for frame in frames if frame.filename.startswith("<ipython-")]
-    return "".join([*lines[-4:], *traceback.format_exception_only(error)])[:ERROR_CHARACTERS].rstrip()
+    return "".join([*lines[-4:], *traceback.format_exception_only(error)])[
+        :ERROR_CHARACTERS
+    ].rstrip()

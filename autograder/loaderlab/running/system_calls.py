@@ -55,7 +55,10 @@ def filter_calls(*, private: bool, signals_scoped: bool) -> None:
     if not signals_scoped:
         answer(errno.ESRCH, SIGNALS, Arg(0, NE, os.getpid()))
         answer(errno.ESRCH, "pidfd_send_signal")
-        for name, requests in (("fcntl", (F_SETOWN, F_SETOWN_EX)), ("ioctl", (FIOSETOWN, SIOCSPGRP))):
+        for name, requests in (
+            ("fcntl", (F_SETOWN, F_SETOWN_EX)),
+            ("ioctl", (FIOSETOWN, SIOCSPGRP)),
+        ):
             for request in requests:
                 answer(errno.EPERM, name, Arg(1, MASKED_EQ, INT, request))
     rules.load()

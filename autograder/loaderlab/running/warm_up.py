@@ -9,7 +9,7 @@ _IMPORT = re.compile(
 )
 # The first use of each of these imports or caches a great deal.
 _FIRST_USES = {
-    r"torch\.utils\.data": "import torch; list(torch.utils.data.DataLoader(range(2), shuffle=True))",
+    r"torch\.utils\.data": "import torch; list(torch.utils.data.DataLoader([0], shuffle=True))",
     r"\boptim": "import torch; w = torch.zeros(1, requires_grad=True); w.sum().backward(); "
     "torch.optim.SGD([w], lr=1).step()",
     r"matplotlib": "import io, matplotlib.pyplot as plt; plt.title('a'); "

@@ -1,0 +1,107 @@
+"""`loaderlab course`: make an ordinary nbgrader course of the chapters, and release it."""
+
+import logging
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from string import Template
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.preprocessors import SaveCells
+
+from loaderlab.authoring.chapters import chapter_names, linked
+from loaderlab.authoring.demo import add_students
+from loaderlab.authoring.handout import write_handout
+from loaderlab.errors import UsageError
+from loaderlab.grading.course import CONFIG, Assignment
+from loaderlab.grading.files import write_whole
+from loaderlab.grading.gradebook import opened
+from loaderlab.grading.register import open_register
+
+MOST_DEMO_STUDENTS = 10_000
+FOR_MARKS = """
+from loaderlab import withhold_solutions
+
+withhold_solutions()  # This notebook counts for marks."""
+
+
+def make_course(root: Path, chapters: Sequence[str], due: Sequence[str], demo: int) -> list[str]:
+    names = chapter_names([word for words in chapters for word in words.split(",") if word])
+    dates = dict(_due_date(setting, names) for setting in due)
+    if not 0 <= demo <= MOST_DEMO_STUDENTS:
+        raise UsageError(f"Give --demo a number of students from 0 to {MOST_DEMO_STUDENTS:,}.")
+    if root.exists() and (root.is_file() or any(root.iterdir())):
+        raise UsageError(f"{root} already holds something. Choose a new or empty folder.")
+    config = Template(Path(__file__).with_name("course_config.txt").read_text(encoding="utf-8"))
+    course_id = re.sub(r"[^A-Za-z0-9-]+", "_", root.resolve().name)
+    write_whole(root / CONFIG, config.substitute(course_id=course_id))
+    assignments = [Assignment.open(name, root) for name in names]
+    with opened(assignments[0]) as gradebook:
+        for name in names:
+            gradebook.add_assignment(name, duedate=dates.get(name))
+    for assignment in assignments:
+        notebook = _for_marks(linked(assignment.name, names, "../{0}/{0}.ipynb"))
+        write_whole(assignment.source / f"{assignment.name}.ipynb", nbformat.writes(notebook))
+    release(root, names)
+    add_students(assignments, demo)
+    return names
+
+
+def release(root: Path, names: Sequence[str]) -> list[str]:
+    """Generate these assignments, or else those that were released before, and the handout."""
+    course = Assignment.open("any", root)
+    names = list(names or _released(course))
+    if not names:
+        raise UsageError(f"Nothing has been released in {root}. Name an assignment, or --course.")
+    for name in names:
+        _generate(Assignment.open(name, root))
+    write_handout([Assignment.open(name, root) for name in _released(course)])
+    return names
+
+
+def _released(course: Assignment) -> list[str]:
+    return sorted(path.name for path in course.release.parent.glob("*/"))
+
+
+def _generate(assignment: Assignment) -> None:
+    # The register saves the cells, also where nbgrader would refuse because of submissions.
+    with open_register(assignment, assignment.limits()):
+        assignment.directory.assignment_id = assignment.name
+        converter = GenerateAssignment(
+            assignment.directory, config=assignment.config, force=True, no_database=True
+        )
+        converter.preprocessors = [
+            step for step in converter.preprocessors if step is not SaveCells
+        ]
+        converter.log = logging.getLogger(__name__)
+        converter.log.setLevel(logging.ERROR)
+        try:
+            converter.start()
+        except NbGraderException as error:
+            raise UsageError(f"nbgrader couldn't generate {assignment.name}. {error}") from error
+
+
+def _for_marks(notebook: NotebookNode) -> NotebookNode:
+    set_up = next(cell for cell in notebook.cells if cell.cell_type == "code")
+    set_up.source += FOR_MARKS
+    return notebook
+
+
+def _due_date(setting: str, names: Sequence[str]) -> tuple[str, datetime]:
+    """A date alone means that day's end. Without an offset, the time is this computer's."""
+    chapter, _, when = setting.partition("=")
+    try:
+        moment = datetime.fromisoformat(
+            when if len(when) > len("2027-03-01") else f"{when}T23:59:59"
+        )
+    except ValueError:
+        raise UsageError(
+            f"--due {setting} gives no date. Write it as 05=2027-03-01 or 05=2027-03-01T17:00."
+        ) from None
+    [name] = chapter_names([chapter])
+    if name not in names:
+        raise UsageError(f"--due names {name}, which --chapters leaves out.")
+    return name, moment.astimezone(UTC).replace(tzinfo=None)

@@ -1,0 +1,57 @@
+"""The one file that an instructor hands out: the project, less its solutions, plus release/."""
+
+import io
+import json
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from loaderlab.authoring.copies import stamp
+from loaderlab.grading.course import Assignment, is_litter
+from loaderlab.grading.files import write_whole
+from loaderlab.paths import DATA, PACKAGE, ROOT
+from loaderlab.running.runner import regular_files
+
+HANDOUT = "handout.zip"
+SET_UP = ("run.py", "pyproject.toml", "environment.yml", "LICENSE")
+README = """\
+# Your Loaderlab assignments
+
+With Python 3.11 or later, open a terminal in this folder and run:
+
+    python run.py
+
+The first time, that installs PyTorch and JupyterLab here, which takes a few minutes. Then it opens
+your own copy of the notebooks, in `my-course/`. It never overwrites your work.
+
+To see your score before you hand a notebook in:
+
+    python run.py check my-course/{first}/{first}.ipynb
+
+On a JupyterHub, run `pip install .` in this folder instead, and fetch the assignments as usual.
+"""
+
+
+def write_handout(assignments: Sequence[Assignment]) -> None:
+    folders = {"autograder/loaderlab": PACKAGE, "datasets": DATA}
+    folders |= {f"notebooks/{assignment.name}": assignment.release for assignment in assignments}
+    files = {name: ROOT / name for name in SET_UP} | {
+        f"{place}/{name}": path
+        for place, folder in folders.items()
+        for name, path in regular_files(folder).items()
+        if not is_litter(name)
+    }
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("handout/README.md", README.format(first=assignments[0].name))
+        for name, path in files.items():
+            archive.writestr(f"handout/{name}", _content(path))
+    write_whole(assignments[0].root / HANDOUT, content.getvalue())
+
+
+def _content(path: Path) -> bytes | str:
+    if path.suffix != ".ipynb":
+        return path.read_bytes()
+    # So that `start` can replace an untouched copy with a later handout's.
+    stamp(notebook := json.loads(path.read_bytes()))
+    return json.dumps(notebook, indent=1)

@@ -1,0 +1,32 @@
+"""`loaderlab start`: a learner's own copy of the notebooks, and JupyterLab on it."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import quote
+
+from loaderlab.authoring.copies import place
+from loaderlab.grading.course import is_litter
+from loaderlab.paths import NOTEBOOKS
+from loaderlab.running.runner import regular_files
+
+
+def copy_notebooks(folder: Path) -> dict[str, str]:
+    """What happened to each file, by its name."""
+    files = {name: path for name, path in regular_files(NOTEBOOKS).items() if not is_litter(name)}
+    return {name: place(path.read_bytes(), folder / name) for name, path in files.items()}
+
+
+def open_lab(folder: Path, first: str, port: int | None, *, browser: bool) -> int:
+    command = [sys.executable, "-m", "jupyterlab", "--ip=127.0.0.1", "--allow-root"]
+    command += [f"--ServerApp.root_dir={folder.resolve()}"]
+    command += [f"--LabApp.default_url=/lab/tree/{quote(first)}"]
+    command += [f"--port={port}"] if port else []
+    command += [] if browser else ["--no-browser"]
+    # The environment needn't be active, and its kernel must win over one of the user's own.
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    environment = os.environ | {"PATH": path, "JUPYTER_PREFER_ENV_PATH": "1"}
+    if os.name == "posix":
+        os.execve(sys.executable, command, environment)
+    return subprocess.call(command, env=environment)

@@ -1,0 +1,99 @@
+"""Take an LMS download into submitted/. It is never changed, and no earlier attempt is lost."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from loaderlab.errors import UsageError
+from loaderlab.grading.files import digest_files, remove
+from loaderlab.grading.intake import take_in
+from loaderlab.grading.register import Register
+from loaderlab.lms.archive import Allowance, Refused, listed
+from loaderlab.lms.recognise import recognise
+from loaderlab.lms.unpack import Attempt, unpack
+from loaderlab.running.runner import regular_files
+
+
+@dataclass
+class Collected:
+    """`refused` names the entries that were left out and are no student's."""
+
+    lms: str
+    students: int
+    refused: list[str]
+
+
+def collect(register: Register, download: Path) -> Collected:
+    assignment, allowance = register.assignment, Allowance(register.limits)
+    if assignment.submitted("any").resolve().is_relative_to(download.resolve()):
+        raise UsageError(
+            f"{download} holds the course's own submissions. To grade those, leave it out."
+        )
+    staging = assignment.state / "unpacking"
+    remove(staging)
+    try:
+        with listed(download, register.limits) as members:
+            allowance.take(members)
+            lms, claims, refused = recognise(members, assignment.name)
+            if not claims:
+                raise Refused(download.name, "; ".join(["it holds no submission", *refused[:3]]))
+            attempts = unpack(lms, claims, staging, allowance)
+        if _is_another_assignment(register, attempts):
+            raise Refused(download.name, f"no notebook in it is {assignment.name}")
+        _file(register, attempts)
+    except Refused as refusal:
+        raise UsageError(f"{refusal}. Nothing was taken in: look at the download.") from None
+    finally:
+        remove(staging)
+    return Collected(lms, len({attempt.student for attempt in attempts}), refused)
+
+
+def _is_another_assignment(register: Register, attempts: list[Attempt]) -> bool:
+    """Whether a download of which nothing can be graded would replace work that can."""
+    current = {register.assignment.submitted(attempt.student) for attempt in attempts}
+    return (
+        len(current) > 1
+        and not any(_is_gradable(register, attempt.folder) for attempt in attempts)
+        and any(_is_gradable(register, folder) for folder in current)
+    )
+
+
+def _is_outdated(register: Register, attempt: Attempt) -> bool:
+    known, entry = register.roster.get(attempt.student), attempt.entry
+    is_older = known is not None and known.lms == entry.lms and entry.order < known.order
+    return is_older and _is_gradable(register, register.assignment.submitted(attempt.student))
+
+
+def _is_gradable(register: Register, folder: Path) -> bool:
+    return bool(take_in(regular_files(folder), register.templates, register.limits).found)
+
+
+def _file(register: Register, attempts: list[Attempt]) -> None:
+    assignment = register.assignment
+    latest = {attempt.student: attempt for attempt in attempts}
+    counting = {student: a for student, a in latest.items() if not _is_outdated(register, a)}
+    register.enrol({student: attempt.entry for student, attempt in counting.items()})
+    for attempt in attempts:
+        current = assignment.submitted(attempt.student)
+        if current.exists() and _contents_of(current) == _contents_of(attempt.folder):
+            continue
+        earlier = assignment.root / "earlier_attempts" / attempt.student / assignment.name
+        if counting.get(attempt.student) is not attempt:
+            _put_away(attempt.folder, earlier)
+            continue
+        if current.exists():
+            _put_away(current, earlier)
+        current.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(attempt.folder, current)
+
+
+def _contents_of(folder: Path) -> str:
+    return digest_files(regular_files(folder))
+
+
+def _put_away(folder: Path, earlier: Path) -> None:
+    """Keep an attempt once, under a name made from its contents."""
+    place = earlier / _contents_of(folder)[:12]
+    earlier.mkdir(parents=True, exist_ok=True)
+    remove(place)
+    shutil.move(folder, place)

@@ -1,0 +1,84 @@
+"""Unpack each attempt of a download into a folder of its own."""
+
+import os
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+from loaderlab.grading.intake import BOOKKEEPING
+from loaderlab.grading.records import Entry
+from loaderlab.lms.archive import Allowance, Member, Refused, listed
+from loaderlab.lms.claim import Claim
+
+
+@dataclass
+class Attempt:
+    student: str
+    entry: Entry
+    folder: Path
+
+
+def unpack(lms: str, claims: Sequence[Claim], staging: Path, allowance: Allowance) -> list[Attempt]:
+    """Each student's attempts, from the earliest to the latest."""
+    attempts: dict[tuple[str, datetime | None], list[Claim]] = defaultdict(list)
+    for claim in sorted(claims, key=lambda claim: (claim.order, _age(claim.member))):
+        attempts[claim.student, claim.attempt].append(claim)
+    return [
+        _attempt(lms, attempts[key], staging / str(number), allowance)
+        for number, key in enumerate(sorted(attempts))
+    ]
+
+
+def _attempt(lms: str, claims: list[Claim], folder: Path, allowance: Allowance) -> Attempt:
+    main = max(reversed(claims), key=lambda claim: ".ipynb" in claim.file)
+    entry = Entry(
+        lms,
+        main.prefix,
+        main.name,
+        order=int(f"{main.attempt:%Y%m%d%H%M%S}") if main.attempt else claims[-1].order,
+        late=any(claim.late for claim in claims),
+        only_this_assignment=lms == "moodle",
+    )
+    folder.mkdir(parents=True)
+    # Intake tells the later of two notebooks by its time, which a download's own may not show.
+    times = count(time.time() - 86_400, 2)
+    for claim in claims:
+        for name, member in _contents(claim, allowance):
+            # Only a folder of the instructor's own can vouch for when something was handed in.
+            if name in BOOKKEEPING and (lms != "plain" or member is not claim.member):
+                name = f"own_{name}"
+            try:
+                os.utime(member.copy_to(folder, name), (next(times),) * 2)
+            except Refused as refusal:
+                entry.refused.append(str(refusal))
+    if main.attempt:
+        moment = main.attempt.astimezone(UTC)
+        (folder / "timestamp.txt").write_text(f"{moment:%Y-%m-%d %H:%M:%S.%f} UTC")
+    return Attempt(main.student, entry, folder)
+
+
+def _contents(claim: Claim, allowance: Allowance) -> Iterator[tuple[str, Member]]:
+    """The file itself, or what is in it where it is a zip that holds a notebook."""
+    member = claim.member
+    if claim.file.lower().endswith(".zip") and not member.fault:
+        try:
+            with (
+                tempfile.TemporaryDirectory() as scratch,
+                listed(member.copy_to(Path(scratch), "inner.zip"), allowance.limits) as members,
+            ):
+                if any(".ipynb" in inner.name for inner in members):
+                    allowance.take(members, at_most=allowance.limits.folder_bytes)
+                    yield from ((inner.name, inner) for inner in sorted(members, key=_age))
+                    return
+        except Refused as refusal:
+            member = replace(member, fault=refusal.cause)
+    yield claim.file, member
+
+
+def _age(member: Member) -> tuple[tuple[int, ...], int, str]:
+    return member.modified, len(member.name), member.name
