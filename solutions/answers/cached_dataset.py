@@ -238,3 +238,81 @@ class CachedDataset(Dataset):
             self.kept[index] = self.dataset[index]
         x, y = self.kept[index]
         return self.augment(x.clone()), self.augment(y)
+
+
+# %% wrong: cache-forgets (a larger limit)
+class CachedDataset(Dataset):
+    def __init__(self, dataset, augment):
+        self.dataset, self.augment = (dataset, augment)
+        self.load = lru_cache(1024)(dataset.__getitem__)
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        x, y = self.load(index)
+        return (self.augment(x.clone()), y)
+
+
+# %% wrong: wrong-dtype
+class CachedDataset(Dataset):
+    def __init__(self, dataset, augment):
+        self.dataset, self.augment = (dataset, augment)
+        self.cache = {}
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        if index not in self.cache:
+            self.cache[index] = self.dataset[index]
+        x, y = self.cache[index]
+        return (self.augment(x.float().clone()), y)
+
+
+# %% wrong: label-changed (the index stands in)
+class CachedDataset(Dataset):
+    def __init__(self, dataset, augment):
+        self.dataset, self.augment = (dataset, augment)
+        self.cache = {}
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        if index not in self.cache:
+            self.cache[index] = self.dataset[index]
+        x, y = self.cache[index]
+        return (self.augment(x.clone()), index)
+
+
+# %% wrong: augmented-twice
+class CachedDataset(Dataset):
+    def __init__(self, dataset, augment):
+        self.dataset, self.augment = (dataset, augment)
+        self.cache = {}
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        if index not in self.cache:
+            self.cache[index] = self.dataset[index]
+        x, y = self.cache[index]
+        self.augment(x.clone())
+        return (self.augment(x.clone()), y)
+
+
+# %% wrong: pair-augmented
+class CachedDataset(Dataset):
+    def __init__(self, dataset, augment):
+        self.dataset, self.augment = (dataset, augment)
+        self.cache = {}
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        if index not in self.cache:
+            self.cache[index] = self.dataset[index]
+        return self.augment(self.cache[index])

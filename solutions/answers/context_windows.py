@@ -201,3 +201,43 @@ def context_windows(tokens, paragraphs, positions, window):
     contexts = around(tokens) * mask
     positions += window
     return contexts, mask
+
+
+# %% wrong: rows-reordered
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = torch.cat([torch.arange(-window, 0), torch.arange(1, window + 1)])
+    centres = positions.sort().values.unsqueeze(1)
+    wanted = centres + offsets
+    safe = wanted.clamp(0, len(tokens) - 1)
+    mask = (safe == wanted) & (paragraphs[safe] == paragraphs[centres])
+    return (torch.where(mask, tokens[safe], 0), mask)
+
+
+# %% wrong: fields-swapped
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = torch.cat([torch.arange(-window, 0), torch.arange(1, window + 1)])
+    centres = positions.unsqueeze(1)
+    wanted = centres + offsets
+    safe = wanted.clamp(0, len(tokens) - 1)
+    mask = (safe == wanted) & (paragraphs[safe] == paragraphs[centres])
+    return mask, torch.where(mask, tokens[safe], 0)
+
+
+# %% wrong: tensor-as-condition
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = torch.cat([torch.arange(-window, 0), torch.arange(1, window + 1)])
+    centres = positions.unsqueeze(1)
+    wanted = centres + offsets
+    safe = wanted.clamp(0, len(tokens) - 1)
+    mask = (safe == wanted) and (paragraphs[safe] == paragraphs[centres])
+    return (torch.where(mask, tokens[safe], 0), mask)
+
+
+# %% wrong: wrong-positions
+def context_windows(tokens, paragraphs, positions, window):
+    offsets = torch.cat([torch.arange(-window, 0), torch.arange(1, window + 1)])
+    centres = positions.unsqueeze(1)
+    wanted = centres + offsets
+    safe = wanted.clamp(0, len(tokens) - 1)
+    mask = (safe == wanted) & (paragraphs[safe] == paragraphs[centres])
+    return (torch.where(mask, tokens.flip(0)[safe], 0), mask)

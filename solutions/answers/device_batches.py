@@ -202,3 +202,73 @@ def device_batches(loader, device, mean, std):
         images = images.to(device, non_blocking=True) / 255
         labels = labels.to(device, non_blocking=True)
         yield (images - mean) / std, labels
+
+
+# %% right: travels flat
+def device_batches(loader, device, mean, std):
+    mean, std = (mean.to(device).reshape(-1, 1, 1), std.to(device).reshape(-1, 1, 1))
+    for images, labels in loader:
+        images = images.flatten(1).to(device, non_blocking=True).view(images.shape)
+        yield ((images.float() / 255 - mean) / std, labels.to(device, non_blocking=True))
+
+
+# %% right: a third constant, sent once
+def device_batches(loader, device, mean, std):
+    mean, std = (mean.to(device).reshape(-1, 1, 1), std.to(device).reshape(-1, 1, 1))
+    white = torch.tensor([255.0]).to(device)
+    for images, labels in loader:
+        images = images.to(device, non_blocking=True)
+        yield ((images.float() / white - mean) / std, labels.to(device, non_blocking=True))
+
+
+# %% wrong: statistics-resent (made from a list at each batch)
+def device_batches(loader, device, mean, std):
+    mean, std = mean.view(-1, 1, 1).tolist(), std.to(device).view(-1, 1, 1)
+    for images, labels in loader:
+        images = images.to(device, non_blocking=True)
+        yield (
+            (images.float() / 255 - torch.tensor(mean, device=device)) / std,
+            labels.to(device, non_blocking=True),
+        )
+
+
+# %% wrong: sent-in-pieces
+def device_batches(loader, device, mean, std):
+    mean, std = (mean.to(device).reshape(-1, 1, 1), std.to(device).reshape(-1, 1, 1))
+    for images, labels in loader:
+        images = torch.stack([image.to(device, non_blocking=True) for image in images])
+        yield ((images.float() / 255 - mean) / std, labels.to(device, non_blocking=True))
+
+
+# %% wrong: input-changed
+def device_batches(loader, device, mean, std):
+    mean *= 255
+    std *= 255
+    mean, std = (mean.to(device).reshape(-1, 1, 1), std.to(device).reshape(-1, 1, 1))
+    for images, labels in loader:
+        images = images.to(device, non_blocking=True)
+        yield ((images.float() - mean) / std, labels.to(device, non_blocking=True))
+
+
+# %% wrong: pinned-by-hand
+def device_batches(loader, device, mean, std):
+    mean, std = (mean.to(device).reshape(-1, 1, 1), std.to(device).reshape(-1, 1, 1))
+    for images, labels in loader:
+        images = images.pin_memory().to(device, non_blocking=True)
+        yield ((images.float() / 255 - mean) / std, labels.to(device, non_blocking=True))
+
+
+# %% wrong: brought-back
+def device_batches(loader, device, mean, std):
+    mean, std = (mean.to(device).reshape(-1, 1, 1), std.to(device).reshape(-1, 1, 1))
+    for images, labels in loader:
+        images = images.to(device, non_blocking=True)
+        yield ((images.float() / 255 - mean).div(std).cpu(), labels.to(device, non_blocking=True))
+
+
+# %% wrong: wrong-formula
+def device_batches(loader, device, mean, std):
+    mean, std = (mean.to(device).reshape(-1, 1, 1), std.to(device).reshape(-1, 1, 1))
+    for images, labels in loader:
+        images = images.to(device, non_blocking=True)
+        yield ((images.float() / 255 - mean) * std, labels.to(device, non_blocking=True))

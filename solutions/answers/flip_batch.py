@@ -119,3 +119,46 @@ def flip_batch(images):
     result = images.clone()
     result[chosen] = images[chosen].flip(-1)
     return result
+
+
+# %% right: a random number of random places
+def flip_batch(images):
+    chosen = torch.randperm(len(images)).view(-1, 1, 1, 1) < np.random.binomial(len(images), 0.5)
+    return torch.where(chosen, images.flip(-1), images)
+
+
+# %% wrong: wrong-flip-rate (only a little)
+def flip_batch(images):
+    chosen = torch.rand(len(images), 1, 1, 1, device=images.device) < 0.4
+    return torch.where(chosen, images.flip(-1), images)
+
+
+# %% wrong: wrong-shape (three channels are assumed)
+def flip_batch(images):
+    chosen = torch.rand(len(images), 1, 1, 1, device=images.device) < 0.5
+    chosen = chosen.repeat(1, 3, 1, 1)
+    return torch.where(chosen, images.flip(-1), images)
+
+
+# %% wrong: draws-not-bool
+def flip_batch(images):
+    chosen = torch.rand(len(images), 1, 1, 1, device=images.device)
+    return torch.where(chosen, images.flip(-1), images)
+
+
+# %% wrong: negative-step
+def flip_batch(images):
+    chosen = torch.rand(len(images), 1, 1, 1, device=images.device) < 0.5
+    return torch.where(chosen, images[..., ::-1], images)
+
+
+# %% wrong: tensor-as-condition
+def flip_batch(images):
+    chosen = torch.rand(len(images), 1, 1, 1, device=images.device) < 0.5
+    return images.flip(-1) if chosen else images
+
+
+# %% wrong: pixels-changed
+def flip_batch(images):
+    chosen = torch.rand(len(images), 1, 1, 1, device=images.device)
+    return (chosen * images.flip(-1) + (1 - chosen) * images).to(images.dtype)

@@ -237,3 +237,88 @@ class MappedImages(Dataset):
 
     def __getitem__(self, index):
         return torch.from_numpy(self.open()[index - 1].copy())
+
+
+# %% right: pickles as its path
+class MappedImages(Dataset):
+    def __init__(self, path):
+        self.path = path
+        self.images = np.load(path, mmap_mode="r")
+
+    def __reduce__(self):
+        return type(self), (self.path,)
+
+    def __len__(self):
+        return len(self.images)
+
+    def __getitem__(self, index):
+        return torch.tensor(self.images[index])
+
+
+# %% wrong: items-kept
+class MappedImages(Dataset):
+    def __init__(self, path):
+        self.path, self.kept = path, {}
+        self.length = len(np.load(path, mmap_mode="r"))
+
+    def __len__(self):
+        return self.length
+
+    def __getitem__(self, index):
+        self.kept[index] = torch.tensor(np.load(self.path, mmap_mode="r")[index])
+        return self.kept[index]
+
+
+# %% wrong: map-not-reopened
+class MappedImages(Dataset):
+    def __init__(self, path):
+        self.images = np.load(path, mmap_mode="r")
+        self.length = len(self.images)
+
+    def __getstate__(self):
+        return {"images": None, "length": self.length}
+
+    def __len__(self):
+        return self.length
+
+    def __getitem__(self, index):
+        return torch.tensor(self.images[index])
+
+
+# %% wrong: buffer-reused
+class MappedImages(Dataset):
+    def __init__(self, path):
+        self.path, self.buffer = path, torch.tensor(np.load(path, mmap_mode="r")[0])
+        self.length = len(np.load(path, mmap_mode="r"))
+
+    def __len__(self):
+        return self.length
+
+    def __getitem__(self, index):
+        return self.buffer.copy_(torch.tensor(np.load(self.path, mmap_mode="r")[index]))
+
+
+# %% wrong: path-type
+class MappedImages(Dataset):
+    def __init__(self, path):
+        self.path = path.resolve()
+        self.length = len(np.load(path, mmap_mode="r"))
+
+    def __len__(self):
+        return self.length
+
+    def __getitem__(self, index):
+        return torch.tensor(np.load(self.path, mmap_mode="r")[index])
+
+
+# %% wrong: wrong-mmap-mode
+class MappedImages(Dataset):
+    def __init__(self, path):
+        self.path = path
+        self.length = len(np.load(path, mmap_mode=True))
+
+    def __len__(self):
+        return self.length
+
+    def __getitem__(self, index):
+        return torch.tensor(np.load(self.path, mmap_mode="r")[index])

@@ -131,3 +131,41 @@ def balanced_batches(dataset, labels, batch_size, steps):
     sampler = WeightedRandomSampler(weights, num_samples=len(dataset))
     loader = DataLoader(dataset, batch_size, sampler=sampler, drop_last=True)
     return islice(chain.from_iterable(repeat(loader)), steps)
+
+
+# %% right: stacks each batch itself
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    for _ in range(steps):
+        rows = torch.multinomial(weights, batch_size, replacement=True)
+        features, classes = zip(*(dataset[row] for row in rows))
+        yield torch.stack(features), torch.stack(classes)
+
+
+# %% wrong: batches-not-mixed
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=steps * batch_size)
+    return DataLoader(dataset, batch_size, sampler=sorted(sampler))
+
+
+# %% wrong: sampler-returned
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=steps * batch_size)
+    return sampler
+
+
+# %% wrong: sampler-and-shuffle
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=steps * batch_size)
+    return DataLoader(dataset, batch_size, shuffle=True, sampler=sampler)
+
+
+# %% wrong: invalid-weights
+def balanced_batches(dataset, labels, batch_size, steps):
+    by_class = 1 / labels.bincount()
+    weights = (by_class / by_class.sum())[labels]
+    sampler = WeightedRandomSampler(weights, num_samples=steps * batch_size)
+    return DataLoader(dataset, batch_size, sampler=sampler)

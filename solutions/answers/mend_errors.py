@@ -1,3 +1,5 @@
+import copy
+
 import torch
 from torch.utils.data import DataLoader, TensorDataset
 
@@ -147,3 +149,67 @@ def find_errors(model, features, labels, batch_size):
         guesses = torch.cat([model(batch).argmax(dim=1) for batch in loader])
     labels -= guesses
     return labels.nonzero().flatten().tolist()
+
+
+# %% right: works on a copy of the model
+def find_errors(model, features, labels, batch_size):
+    model = copy.deepcopy(model).eval()
+    with torch.no_grad():
+        scores = torch.cat([model(batch) for batch in DataLoader(features, batch_size)])
+    return (scores.argmax(dim=1) != labels).nonzero().flatten().tolist()
+
+
+# %% wrong: eval-mode-missing (on a copy of the model)
+def find_errors(model, features, labels, batch_size):
+    model = copy.deepcopy(model)
+    with torch.no_grad():
+        scores = torch.cat([model(batch) for batch in DataLoader(features, batch_size)])
+    return (scores.argmax(dim=1) != labels).nonzero().flatten().tolist()
+
+
+# %% wrong: weights-frozen
+def find_errors(model, features, labels, batch_size):
+    model.eval().requires_grad_(False)
+    with torch.no_grad():
+        scores = torch.cat([model(batch) for batch in DataLoader(features, batch_size)])
+    return (scores.argmax(dim=1) != labels).nonzero().flatten().tolist()
+
+
+# %% wrong: batch-axis-missing
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    with torch.no_grad():
+        scores = torch.stack([model(row) for row in features])
+    return (scores.argmax(dim=1) != labels).nonzero().flatten().tolist()
+
+
+# %% wrong: comparison-broadcast
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    with torch.no_grad():
+        scores = torch.cat([model(batch) for batch in DataLoader(features, batch_size)])
+    return (scores.argmax(dim=1, keepdim=True) != labels).nonzero().flatten().tolist()
+
+
+# %% wrong: classes-for-rows
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    with torch.no_grad():
+        scores = torch.cat([model(batch) for batch in DataLoader(features, batch_size)])
+    return labels[scores.argmax(dim=1) != labels].tolist()
+
+
+# %% wrong: wrong-offset
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    with torch.no_grad():
+        scores = torch.cat([model(batch) for batch in DataLoader(features, batch_size)])
+    return (scores.argmax(dim=1) != labels).nonzero().flatten().add(1).tolist()
+
+
+# %% wrong: wrong-comparison
+def find_errors(model, features, labels, batch_size):
+    model.eval()
+    with torch.no_grad():
+        scores = torch.cat([model(batch) for batch in DataLoader(features, batch_size)])
+    return (scores.argmin(dim=1) != labels).nonzero().flatten().tolist()

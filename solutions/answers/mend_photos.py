@@ -307,3 +307,78 @@ class Photos(Dataset):
         if random.random() < 0.5:
             image = image.flip(2)
         return image, index
+
+
+# %% wrong: wrong-share (only a little)
+class Photos(Dataset):
+    def __init__(self, images, labels, mean):
+        self.images, self.labels, self.mean = (images, labels, mean)
+
+    def __len__(self):
+        return len(self.images)
+
+    def __getitem__(self, index):
+        image = (self.images[index] - self.mean).permute(2, 0, 1)
+        if torch.rand(()) < 0.4:
+            image = image.flip(2)
+        return (image, self.labels[index])
+
+
+# %% wrong: wrong-mean
+class Photos(Dataset):
+    def __init__(self, images, labels, mean):
+        self.images, self.labels, self.mean = (images, labels, mean)
+
+    def __len__(self):
+        return len(self.images)
+
+    def __getitem__(self, index):
+        image = (self.images[index] + self.mean).permute(2, 0, 1)
+        if torch.rand(()) < 0.5:
+            image = image.flip(2)
+        return (image, self.labels[index])
+
+
+# %% wrong: wrong-item
+class Photos(Dataset):
+    def __init__(self, images, labels, mean):
+        self.images, self.labels, self.mean = (images, labels, mean)
+
+    def __len__(self):
+        return len(self.images)
+
+    def __getitem__(self, index):
+        image = (self.images[0] - self.mean).permute(2, 0, 1)
+        if torch.rand(()) < 0.5:
+            image = image.flip(2)
+        return (image, self.labels[index])
+
+
+# %% wrong: pixels-changed
+class Photos(Dataset):
+    def __init__(self, images, labels, mean):
+        self.images, self.labels, self.mean = (images, labels, mean)
+
+    def __len__(self):
+        return len(self.images)
+
+    def __getitem__(self, index):
+        image = (self.images[index] - self.mean).clamp(0, 1).permute(2, 0, 1)
+        if torch.rand(()) < 0.5:
+            image = image.flip(2)
+        return (image, self.labels[index])
+
+
+# %% wrong: tensor-as-condition
+class Photos(Dataset):
+    def __init__(self, images, labels, mean):
+        self.images, self.labels, self.mean = (images, labels, mean)
+
+    def __len__(self):
+        return len(self.images)
+
+    def __getitem__(self, index):
+        image = (self.images[index] - self.mean).permute(2, 0, 1)
+        if torch.rand(len(self)) < 0.5:
+            image = image.flip(2)
+        return (image, self.labels[index])

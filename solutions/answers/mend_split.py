@@ -176,3 +176,62 @@ def prepare(features, labels, repeats):
     train = rest + [row for row in rest if labels[row] == 1] * (repeats - 1)
     scaled = features.sub_(features[train].mean(0)).div_(features[train].std(0))
     return (scaled[train], labels[train]), (scaled[val], labels[val])
+
+
+# %% wrong: wrong-class-repeated
+def prepare(features, labels, repeats):
+    held_out = torch.arange(len(labels)) % 4 == 0
+    train_x, train_y = (features[~held_out], labels[~held_out])
+    mean, std = (train_x.mean(dim=0), train_x.std(dim=0))
+    copies = torch.where(train_y == 0, repeats, 1)
+    train_x, train_y = (train_x.repeat_interleave(copies, dim=0), train_y.repeat_interleave(copies))
+    return (
+        ((train_x - mean) / std, train_y),
+        ((features[held_out] - mean) / std, labels[held_out]),
+    )
+
+
+# %% wrong: variance-for-std
+def prepare(features, labels, repeats):
+    held_out = torch.arange(len(labels)) % 4 == 0
+    train_x, train_y = (features[~held_out], labels[~held_out])
+    mean, std = (train_x.mean(dim=0), train_x.var(dim=0))
+    copies = torch.where(train_y == 1, repeats, 1)
+    train_x, train_y = (train_x.repeat_interleave(copies, dim=0), train_y.repeat_interleave(copies))
+    return (
+        ((train_x - mean) / std, train_y),
+        ((features[held_out] - mean) / std, labels[held_out]),
+    )
+
+
+# %% wrong: fitted-on-validation
+def prepare(features, labels, repeats):
+    held_out = torch.arange(len(labels)) % 4 == 0
+    train_x, train_y = (features[~held_out], labels[~held_out])
+    mean, std = (features[held_out].mean(dim=0), features[held_out].std(dim=0))
+    copies = torch.where(train_y == 1, repeats, 1)
+    train_x, train_y = (train_x.repeat_interleave(copies, dim=0), train_y.repeat_interleave(copies))
+    return (
+        ((train_x - mean) / std, train_y),
+        ((features[held_out] - mean) / std, labels[held_out]),
+    )
+
+
+# %% wrong: training-not-scaled
+def prepare(features, labels, repeats):
+    held_out = torch.arange(len(labels)) % 4 == 0
+    train_x, train_y = (features[~held_out], labels[~held_out])
+    mean, std = (train_x.mean(dim=0), train_x.std(dim=0))
+    copies = torch.where(train_y == 1, repeats, 1)
+    train_x, train_y = (train_x.repeat_interleave(copies, dim=0), train_y.repeat_interleave(copies))
+    return ((train_x, train_y), ((features[held_out] - mean) / std, labels[held_out]))
+
+
+# %% wrong: wrong-formula
+def prepare(features, labels, repeats):
+    held_out = torch.arange(len(labels)) % 4 == 0
+    train_x, train_y = (features[~held_out], labels[~held_out])
+    mean, std = (train_x.mean(dim=0), train_x.std(dim=0))
+    copies = torch.where(train_y == 1, repeats, 1)
+    train_x, train_y = (train_x.repeat_interleave(copies, dim=0), train_y.repeat_interleave(copies))
+    return ((train_x - mean / std, train_y), ((features[held_out] - mean) / std, labels[held_out]))

@@ -270,3 +270,37 @@ class StoreDataset(Dataset):
         wanted = sorted(set(indices))
         rows = self.store.read(wanted)
         return [rows[wanted.index(i)] for i in indices]
+
+
+# %% wrong: store-misused
+class StoreDataset(Dataset):
+    def __init__(self, store):
+        self.store = store
+
+    def __len__(self):
+        return len(self.store)
+
+    def __getitem__(self, index):
+        return self.store[index]
+
+    def __getitems__(self, indices):
+        wanted = sorted(set(indices))
+        row_at = dict(zip(wanted, self.store.read(wanted)))
+        return [row_at[index] for index in indices]
+
+
+# %% wrong: wrong-shape (a single feature is squeezed away)
+class StoreDataset(Dataset):
+    def __init__(self, store):
+        self.store = store
+
+    def __len__(self):
+        return len(self.store)
+
+    def __getitem__(self, index):
+        return self.store.read([index])[0]
+
+    def __getitems__(self, indices):
+        wanted = sorted(set(indices))
+        row_at = dict(zip(wanted, self.store.read(wanted)))
+        return [row_at[index].squeeze() for index in indices]

@@ -181,3 +181,53 @@ def time_epoch(loader, step, clock):
         asked = clock()
     waiting += clock() - asked
     return waiting, working
+
+
+# %% wrong: batch-unpacked
+def time_epoch(loader, step, clock):
+    began, working = (clock(), 0.0)
+    for x, y in loader:
+        arrived = clock()
+        step((x, y))
+        working += clock() - arrived
+    return (clock() - began - working, working)
+
+
+# %% wrong: clock-not-called
+def time_epoch(loader, step, clock):
+    began, working = clock, 0.0
+    for batch in loader:
+        arrived = clock()
+        step(batch)
+        working += clock() - arrived
+    return (clock() - began - working, working)
+
+
+# %% wrong: start-not-subtracted
+def time_epoch(loader, step, clock):
+    began, working = (clock(), 0.0)
+    for batch in loader:
+        arrived = clock()
+        step(batch)
+        working += clock() - arrived
+    return (clock() - working, working)
+
+
+# %% wrong: steps-not-measured
+def time_epoch(loader, step, clock):
+    began, working = (clock(), 0.0)
+    for batch in loader:
+        step(batch)
+        arrived = clock()
+        working += clock() - arrived
+    return (clock() - began - working, working)
+
+
+# %% wrong: wrong-unit
+def time_epoch(loader, step, clock):
+    began, working = (clock(), 0.0)
+    for batch in loader:
+        arrived = clock()
+        step(batch)
+        working += clock() - arrived
+    return 1000 * (clock() - began - working), 1000 * working

@@ -45,7 +45,7 @@ def show_draws(times_drawn: Tensor, delivered: Sequence[int], fetched: Sequence[
     """How often each row came up, and running totals of samples delivered and fetched."""
     with figure(1, 2) as (left, right):
         left.bar(range(len(times_drawn)), times_drawn)
-        left.set(title="Which rows were drawn", xlabel="row", ylabel="times in a batch")
+        left.set(title=f"The first {len(times_drawn)} rows", xlabel="row", ylabel="times drawn")
         left.locator_params(axis="x", integer=True)
         right.plot(fetched, color=ORANGE, linewidth=4, label="fetched from the dataset")
         right.plot(delivered, color=INK, linestyle="--", label="delivered in batches")

@@ -35,10 +35,14 @@ exercise = Exercise(
 )
 
 
-class Costly(Dataset):
-    """Item `i` is two copies of `first + i`, and the label `i`. Counts its fetches."""
+# More than the 128 items of a plain `lru_cache`, and than the 1,024 of a larger one.
+MANY = 1100
 
-    def __init__(self, size: int, first: float = 0) -> None:
+
+class Costly(Dataset):
+    """Item `i` is two copies of `first + i`, and the label `2 * i`. Counts its fetches."""
+
+    def __init__(self, size: int, first: float = 0.0) -> None:
         self._size, self._first = size, first
         self.fetches: Counter[int] = Counter()
 
@@ -48,10 +52,12 @@ class Costly(Dataset):
     def __getitem__(self, index: int) -> tuple[Tensor, int]:
         index = range(self._size)[index]
         self.fetches[index] += 1
-        return torch.full((2,), float(self._first + index)), index
+        return torch.full((2,), self._first + index), 2 * index
 
 
-def add_1000(x: Tensor) -> Tensor:
+def add_1000(x: Any) -> Tensor:
+    if isinstance(x, tuple | list):
+        raise Mistake("pair-augmented", "`augment` was given the whole pair. It takes `x` alone.")
     return x + 1000
 
 
@@ -69,12 +75,12 @@ def fetch(cached: Any, index: int) -> tuple[Any, ...]:
 @exercise.check
 def items(answer: Any) -> None:
     """Gives the right item, the first time and again."""
-    for size, first in ((5, 10), (4, 20)):
+    for size, first in ((5, 10.0), (4, 20)):
         cached = made(answer, Costly(size, first))
         expect_length(cached, size, f"a dataset of {size} items")
         for turn, index in enumerate((3, 0, 3, 1, 0), start=1):
             x, y = fetch(cached, index)
-            plain = torch.full((2,), float(first + index))
+            plain = torch.full((2,), first + index)
             seen = f"With an `augment` that adds 1000, fetch {turn} (of item {index})"
             if same(x, plain):
                 raise Mistake("augment-skipped", f"{seen} is unchanged. Does every path call it?")
@@ -85,8 +91,8 @@ def items(answer: Any) -> None:
                     "shared-state", f"{seen} came from an earlier dataset. Whose cache is it?"
                 )
             expect_equal(x, plain + 1000, f"{seen}'s `x`", name="wrong-item")
-            if y != index:
-                raise Mistake("label-changed", f"{seen} has the label `{y!r}`, not {index}.")
+            if not isinstance(y, int) or y != 2 * index:
+                raise Mistake("label-changed", f"{seen} has the label `{y!r}`, not {2 * index}.")
         expect_end(cached)
         expect_same_through_loader(cached)
 
@@ -94,7 +100,7 @@ def items(answer: Any) -> None:
 @exercise.check
 def once_each(answer: Any) -> None:
     """Fetches an item when it is first wanted, and never again."""
-    dataset = Costly(300)
+    dataset = Costly(MANY)
     cached = made(answer, dataset)
     fetch(cached, 7)
     if dataset.fetches.keys() - {7}:
@@ -105,15 +111,14 @@ def once_each(answer: Any) -> None:
         )
     if (times := dataset.fetches[7]) != 1:
         raise Mistake("fetched-twice", f"One fetch of item 7 asked the dataset {times} times.")
-    for index in [*range(300), *range(300)]:
+    for index in [*range(MANY), *range(3), MANY - 1, MANY - 1]:
         cached[index]
-    if (total := dataset.fetches.total()) != 300:
-        fetch(cached, 299)
-        forgets = dataset.fetches.total() == total
+    if (total := dataset.fetches.total()) != MANY:
+        forgets = dataset.fetches[MANY - 1] < 3 or dataset.fetches[0] == 1
         raise Mistake(
             "cache-forgets" if forgets else "not-cached",
-            f"Two epochs over 300 items took {total} fetches, not 300. "
-            + ("Has your cache a size limit?" if forgets else "Is an item stored, and looked up?"),
+            f"An epoch of {MANY:,} items, and then five of them again, took {total:,} fetches. "
+            + ("Does your cache keep every item?" if forgets else "Is an item stored and found?"),
         )
 
 
@@ -128,6 +133,8 @@ def fresh_augmentation(answer: Any) -> None:
             "With an `augment` that gives something new at each call, item 1 repeated itself. "
             "Every epoch would see the first one's draw. What exactly do you store?",
         )
+    if (calls := next(numbers) - 1) != 3:
+        raise Mistake("augmented-twice", f"Three fetches made {calls} calls to `augment`.")
 
 
 @exercise.check

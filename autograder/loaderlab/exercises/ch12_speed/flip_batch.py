@@ -1,3 +1,4 @@
+from math import prod
 from typing import Any
 
 import torch
@@ -10,29 +11,39 @@ from loaderlab.checking.verdict import Mistake
 from loaderlab.exercises.ch12_speed import CHAPTER
 from loaderlab.exercises.ch12_speed.meters import python_steps
 
+# fmt: off
 exercise = Exercise(
     "flip_batch",
     CHAPTER,
     section="Transform a batch at once",
     hints=(
-        "Start with one true or false for each image, all made by a single call.",
+        "How many random draws does a batch need, and how many calls does it take to make them?",
         "Mirroring the whole batch is one call too. What picks from two tensors by a condition?",
         "Shapes broadcast from the right. What shape must your draws have to line up with `B`?",
     ),
     errors=(
-        KnownError(
-            RuntimeError,
-            "must match the size of tensor",
-            "draws-misaligned",
-            "Shapes broadcast from the right, so draws `(B,)` meet the width, not the batch.",
-        ),
+        KnownError(Exception, "must match the size of tensor|shape of the mask", "draws-misaligned",
+                   "You need one draw an image, on the batch's axis. Shapes broadcast from the "
+                   "right, so draws `(B,)` meet the width."),
+        KnownError(RuntimeError, "expected condition to be a bool", "draws-not-bool",
+                   "Random numbers aren't choices yet. What makes each one true or false?"),
+        KnownError(RuntimeError, "Boolean value of Tensor", "tensor-as-condition",
+                   "`if` makes one choice, but each image needs its own."),
+        KnownError(ValueError, "step must be greater|negative strides|is negative", "negative-step",
+                   "Unlike an array, a tensor can't step backwards. It has a method for that."),
     ),
 )
+# fmt: on
+
+# Of 4,000 fair draws, the heads stray from half by more than 175 with probability 3e-8.
+DRAWS, STRAY = 4000, 175
 
 
-def batch_of(count: int, dtype: torch.dtype = torch.float32) -> Tensor:
-    """Images of shape (3, 2, 5), in which no two values of one image agree."""
-    return ((torch.arange(count * 30) % 251).reshape(count, 3, 2, 5)).to(dtype)
+def batch_of(
+    count: int, image: tuple[int, ...] = (3, 2, 5), dtype: torch.dtype = torch.float32
+) -> Tensor:
+    """Images of that shape, in which no two values of one image agree."""
+    return (torch.arange(count * prod(image)) % 251).reshape(count, *image).to(dtype)
 
 
 def flips(answer: Any, images: Tensor) -> list[bool]:
@@ -56,39 +67,40 @@ def flips(answer: Any, images: Tensor) -> list[bool]:
     if (as_stored | as_mirrored).all():
         advice = "Parts of it are each. How many draws do you make for one image?"
         raise Mistake("mixed-within-image", f"{seen} {advice}", comparison=comparison)
-    if any(torch.equal(result[odd], images[odd].flip(axes)) for axes in ([0], [1], [1, 2])):
-        raise Mistake("wrong-flip", f"{seen} Which axis is the width?", comparison=comparison)
-    if not torch.equal(result[odd].flatten().sort()[0], images[odd].flatten().sort()[0]):
-        advice = "Its pixels aren't its own. Does every image keep its place, beside its label?"
-        raise Mistake("images-moved", f"{seen} {advice}", comparison=comparison)
-    raise Mistake(None, seen, comparison=comparison)
+    sources = images.flatten(1).sort().values == result[odd].flatten().sort().values
+    if sources[odd].all():
+        name, advice = "wrong-flip", "Which axis is the width, and is it reversed?"
+    elif sources.all(1).any():
+        name, advice = "images-moved", "Does every image keep its place, beside its label?"
+    else:
+        name, advice = "pixels-changed", "Is each draw a plain yes or no, or do you blend the two?"
+    raise Mistake(name, f"{seen} {advice}", comparison=comparison)
 
 
 @exercise.check
 def mirrors(answer: Any) -> None:
     """Gives each image as it was or mirrored, in the same dtype."""
     flips(answer, batch_of(24))
-    flips(answer, batch_of(7, torch.uint8))
+    flips(answer, batch_of(7, (1, 4, 6), torch.uint8))
     flips(answer, batch_of(1))
 
 
 @exercise.check
 def own_draws(answer: Any) -> None:
     """Makes a fair draw for each image, afresh at each call."""
-    # Of 400 fair draws, fewer than 145 or more than 255 are heads with probability 3e-8.
-    images = batch_of(400)
+    images = batch_of(DRAWS, (3, 1, 2))
     first = flips(answer, images)
     pair = batch_of(2)
     # One of the four outcomes is absent from 60 tries with probability 4 * 0.75**60 = 1e-7.
     outcomes = {tuple(flips(answer, pair)) for _ in range(60)}
-    seen = f"Of 400 images, you mirrored {sum(first)}."
+    seen = f"Of {DRAWS:,} images, you mirrored {sum(first):,}."
     if outcomes == {(False, False), (True, True)}:
         raise Mistake(
             "one-draw-a-batch",
             f"{seen} It is all or none each time. How many draws does a batch get?",
         )
-    if not 145 <= sum(first) <= 255:
-        name = {0: "never-flipped", 400: "always-flipped"}.get(sum(first), "wrong-flip-rate")
+    if abs(sum(first) - DRAWS / 2) > STRAY:
+        name = {0: "never-flipped", DRAWS: "always-flipped"}.get(sum(first), "wrong-flip-rate")
         raise Mistake(name, f"{seen} It should be about half. How is each choice made?")
     if flips(answer, images) == first:
         raise Mistake("frozen-draw", "Two calls mirrored the very same images. Is the draw fresh?")

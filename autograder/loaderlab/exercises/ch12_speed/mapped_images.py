@@ -16,7 +16,7 @@ from loaderlab.checking.datasets import (
     expect_same_through_loader,
 )
 from loaderlab.checking.exercise import Exercise
-from loaderlab.checking.explain import trying
+from loaderlab.checking.explain import KnownError, trying
 from loaderlab.checking.tensors import expect_equal, expect_tensor, same
 from loaderlab.checking.verdict import Mistake
 from loaderlab.exercises.ch12_speed import CHAPTER
@@ -32,10 +32,24 @@ exercise = Exercise(
         "Of `torch.tensor` and `torch.from_numpy`, one copies and one borrows. Which image, or "
         "images, do you want copied?",
     ),
+    errors=(
+        KnownError(
+            Exception,
+            r"operand.*Path'|Path' object has no|'str' object has no",
+            "path-type",
+            "The path may be a `str` or a `Path`.",
+        ),
+        KnownError(
+            Exception,
+            "mode must be one of|argument of type 'bool'",
+            "wrong-mmap-mode",
+            "`mmap_mode` takes a letter, as `open` does.",
+        ),
+    ),
 )
 
-SMALL, LARGE = (5, 3, 2, 4), (1000, 1, 40, 50)
-MEMORY_LIMIT, PICKLE_LIMIT = 500_000, 10_000
+SMALL, LARGE = (5, 3, 2, 4), (40, 1, 150, 200)
+MEMORY_LIMIT, PICKLE_LIMIT = 600_000, 10_000
 
 
 @contextmanager
@@ -71,6 +85,11 @@ def sent_to_worker(dataset: Any) -> tuple[Any, int]:
     return Receiver(io.BytesIO(stream.getvalue())).load(), stream.tell()
 
 
+def epoch(dataset: Any) -> None:
+    for index in range(len(dataset)):
+        dataset[index]
+
+
 @exercise.check
 def items(answer: Any) -> None:
     """Gives each image as a uint8 tensor."""
@@ -100,12 +119,13 @@ def little_memory(answer: Any) -> None:
             ("loaded-whole", "`__init__`", lambda: made.append(answer(path))),
             ("loaded-at-fetch", "`len()`", lambda: len(made[0])),
             ("loaded-at-fetch", "one fetch", lambda: made[0][3]),
+            ("items-kept", "an epoch", lambda: epoch(made[0])),
         ):
             if bytes_held(action) > MEMORY_LIMIT:
                 raise Mistake(
                     name,
                     f"For a file of {images.nbytes:,} bytes, {when} took over {MEMORY_LIMIT:,} "
-                    "bytes of memory. Is the file mapped, and is only one image ever copied?",
+                    "bytes of memory. Is the file mapped, and is one image copied, and not kept?",
                 )
 
 
@@ -123,16 +143,28 @@ def travels_light(answer: Any) -> None:
                     f"{images.nbytes:,}. Every spawned worker would get all of the pixels. Is a "
                     "map still on `self`?",
                 )
-            for each in (twin, dataset):
+            for who, each in (("the copy", twin), ("the original", dataset)):
+                try:
+                    item, _ = each[99], len(each)
+                except (TypeError, AttributeError) as error:
+                    raise Mistake(
+                        "map-not-reopened",
+                        f"After pickling, {who} raises `{error!r}`. Pickling should leave the "
+                        "original alone, and the copy has to open the file again.",
+                    ) from error
                 expect_length(each, 100, "a file of 100 images")
-                expect_equal(each[99], torch.tensor(images[99]), "After pickling, item 99")
+                expect_equal(item, torch.tensor(images[99]), "After pickling, item 99")
 
 
 @exercise.check
 def own_copy(answer: Any) -> None:
     """Gives copies, not views of the file."""
     with saved(answer, SMALL) as (path, images):
-        item = answer(path)[4]
+        dataset = answer(path)
+        item, _ = dataset[4], dataset[0]
+        if same(item, torch.tensor(images[0])):
+            message = "Fetching item 0 overwrote item 4. Each item needs memory of its own."
+            raise Mistake("buffer-reused", message)
         # Writing to a view of a read-only map would crash Python, so change the file instead.
         with path.open("r+b") as file:
             file.seek(-1, io.SEEK_END)

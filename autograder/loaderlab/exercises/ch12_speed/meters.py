@@ -1,13 +1,15 @@
 """Ways to count an answer's work, so that no verdict rests on how fast a machine is."""
 
 import sys
-import tracemalloc
+import weakref
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from torch import Tensor
+from torch import Tensor, UntypedStorage
 from torch.overrides import TorchFunctionMode
+
+from loaderlab.checking.memory import peak_bytes
 
 
 class Operations(TorchFunctionMode):
@@ -46,22 +48,17 @@ def python_steps(action: Callable[[], Any]) -> int:
 
 
 def bytes_held(action: Callable[[], Any]) -> int:
-    """The most memory that the action takes at once, through Python and NumPy or in one tensor."""
-    sizes = [0]
+    """The most memory that the action takes at once, through Python and NumPy or in tensors."""
+    alive: weakref.WeakSet[UntypedStorage] = weakref.WeakSet()
+    in_tensors = 0
 
     def watch(result: Tensor) -> None:
+        nonlocal in_tensors
         # A tensor that only borrows an array's memory can't be resized.
-        if result.untyped_storage().resizable():
-            sizes.append(result.untyped_storage().nbytes())
+        if (storage := result.untyped_storage()).resizable():
+            alive.add(storage)
+            in_tensors = max(in_tensors, sum(each.nbytes() for each in alive))
 
-    was_tracing = tracemalloc.is_tracing()
-    tracemalloc.start()
-    tracemalloc.reset_peak()
-    before = tracemalloc.get_traced_memory()[0]
-    try:
-        with Operations(watch):
-            action()
-        return max(*sizes, tracemalloc.get_traced_memory()[1] - before)
-    finally:
-        if not was_tracing:
-            tracemalloc.stop()
+    with Operations(watch):
+        in_python = peak_bytes(action)
+    return max(in_python, in_tensors)

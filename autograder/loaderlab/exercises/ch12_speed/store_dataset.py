@@ -7,7 +7,7 @@ from torch.utils.data import DataLoader, Subset
 
 from loaderlab.checking.datasets import expect_class, expect_end, expect_length, row_ids, take
 from loaderlab.checking.exercise import Exercise
-from loaderlab.checking.explain import trying
+from loaderlab.checking.explain import KnownError, trying
 from loaderlab.checking.tensors import describe, expect_equal, expect_tensor
 from loaderlab.checking.verdict import Mistake
 from loaderlab.exercises.ch12_speed import CHAPTER
@@ -17,8 +17,13 @@ exercise = Exercise(
     CHAPTER,
     section="Fetch a batch at once",
     hints=(
-        "For the indices `[7, 2, 7]`, what is the one request that the store will accept?",
+        "Which two things about `[7, 2, 7]` would the store refuse? What removes each?",
         "The rows come back in the store's order. What would let you look each up by its index?",
+    ),
+    errors=(
+        KnownError(
+            Exception, "'Store' object", "store-misused", "A store has only a length and `read`."
+        ),
     ),
 )
 
@@ -63,8 +68,8 @@ def made(answer: Any, store: Store) -> Any:
     return dataset
 
 
-def expect_batch(answer: Any, indices: list[int]) -> None:
-    store, given = Store(40), list(indices)
+def expect_batch(answer: Any, indices: list[int], features: int = 5) -> None:
+    store, given = Store(40, features), list(indices)
     dataset, call = made(answer, store), f"`__getitems__({indices})`"
     with trying(call):
         items = dataset.__getitems__(given)
@@ -77,7 +82,7 @@ def expect_batch(answer: Any, indices: list[int]) -> None:
         )
     if not isinstance(items, list | tuple):
         raise Mistake("wrong-type", f"{call} gave {describe(items)}, not a list of items.")
-    rows = [expect_tensor(item, f"An item from {call}", shape=(5,)) for item in items]
+    rows = [expect_tensor(item, f"An item from {call}", shape=(features,)) for item in items]
     found = [row_ids(row)[0] for row in rows]
     if found != indices:
         name = "order-lost" if sorted(found) == sorted(indices) else "wrong-item"
@@ -90,7 +95,7 @@ def expect_batch(answer: Any, indices: list[int]) -> None:
         raise Mistake(
             "read-too-much", f"{call} read `{store.requests}`. Ask only for what you need."
         )
-    expect_equal(torch.stack(rows), Store(40)._table[indices], f"The stacked result of {call}")
+    expect_equal(torch.stack(rows), store._table[indices], f"The stacked result of {call}")
 
 
 @exercise.check
@@ -115,6 +120,7 @@ def one_request(answer: Any) -> None:
     """Fetches a batch with one request."""
     expect_batch(answer, [1, 4, 6])
     expect_batch(answer, [3])
+    expect_batch(answer, [0, 39], features=1)
 
 
 @exercise.check

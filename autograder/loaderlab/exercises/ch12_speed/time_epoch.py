@@ -3,7 +3,7 @@ from numbers import Real
 from typing import Any
 
 from loaderlab.checking.exercise import Exercise
-from loaderlab.checking.explain import trying
+from loaderlab.checking.explain import KnownError, trying
 from loaderlab.checking.tensors import expect_fields, expect_type
 from loaderlab.checking.verdict import Mistake
 from loaderlab.exercises.ch12_speed import CHAPTER
@@ -16,18 +16,23 @@ exercise = Exercise(
         "The loader does its work on the `for` line itself, between one pass and the next.",
         "One of the two is easy to put between two readings of the clock. What is all the rest?",
     ),
+    errors=(
+        KnownError(TypeError, "operand.*'method'", "clock-not-called", "`clock` is a function."),
+        KnownError(ValueError, "to unpack", "batch-unpacked", "A batch needn't be a pair."),
+    ),
 )
 
 # No sum of some of these equals a sum of others, so a wrong total says what it left out.
 START, FETCH, END, STEP = 0.5, 3.0, 0.25, 100.0
+BEGINNING = 5000.0
 
 
 class Stage:
     """A loader, a step, and a clock that moves only when one of them runs."""
 
     def __init__(self, batches: int) -> None:
-        self.batches = [(f"x{number}", f"y{number}") for number in range(batches)]
-        self.now, self.readings = 5000.0, 0
+        self.batches = [f"batch {number}" for number in range(batches)]
+        self.now, self.readings = BEGINNING, 0
         self.events: list[str] = []
         self.stepped: list[Any] = []
 
@@ -72,7 +77,7 @@ def one_epoch(answer: Any) -> None:
     stage, _, _ = run(answer, 3)
     if (passes := stage.events.count("start")) > 1:
         raise Mistake("extra-pass", f"You started the loader {passes} times. One epoch is enough.")
-    if list(map(tuple, stage.stepped)) != stage.batches:
+    if stage.stepped != stage.batches:
         message = f"The batches were `{stage.batches}`, but `step` was given `{stage.stepped}`."
         raise Mistake("steps-missed", f"{message} It should get each one, once.")
     if stage.events[1:] != ["fetch", "step"] * 3:
@@ -98,16 +103,20 @@ def totals(answer: Any) -> None:
         )
         in_part = (loading - START, loading - END, loading - START - END)
         for name, found, advice in (
+            ("ends-missed", not batches, "An empty loader takes time to start and to end too."),
             ("clock-ignored", not stage.readings, "Do your times come from the `clock` passed in?"),
+            ("wrong-unit", working == 1000 * stepping, "The clock gives seconds already."),
+            ("start-not-subtracted", max(waiting, working) > BEGINNING, "Do clocks start at 0?"),
             ("fields-swapped", working == loading, "Which comes first?"),
             ("sign-reversed", min(waiting, working) < 0, "Which reading is the later one?"),
             ("wait-not-measured", waiting == 0, "On which line does the loader do its work?"),
+            ("steps-not-measured", working == 0, "Does `step` run between your two readings?"),
             ("ends-missed", waiting in in_part, "What happens before the first batch, and after "
              "the last?"),
-            ("not-totalled", batches > 1 and working == STEP, "Are all of the steps added up?"),
+            ("not-totalled", batches > 1 and working == STEP, "Is each figure a total?"),
             ("wait-includes-steps", waiting > STEP, "Does a step's time count as waiting too?"),
             ("steps-include-wait", working > stepping, "Does waiting count as working too?"),
-            ("not-totalled", waiting < loading, "Is every wait added in?"),
+            ("not-totalled", waiting < loading, "Is each figure a total, in seconds?"),
         ):  # fmt: skip
             if found:
                 raise Mistake(name, f"{seen}\n{advice}")

@@ -17,9 +17,10 @@ exercise = Exercise(
     hints=(
         "Start with a `(B, 2 * window)` tensor of the positions that you would like to read. "
         "Which two things can be wrong with such a position?",
-        "Index -1 raises no error: it reads the end of the text. `clamp` makes every position "
-        "safe to read, but work out which were real before you use it.",
-        "Look up the paragraph of each of those positions, and of each centre, and compare.",
+        "Index -1 raises no error: it reads the end of the text. How could you make every "
+        "position safe to read, and still know which were real?",
+        "`paragraphs` can be indexed just as `tokens` can. What does a context share with its "
+        "centre?",
     ),
     errors=(
         KnownError(
@@ -28,6 +29,12 @@ exercise = Exercise(
             "past-the-end",
             "Near the end of the text, part of a window lies outside it. A mask that is applied "
             "afterwards doesn't stop it from being read.",
+        ),
+        KnownError(
+            RuntimeError,
+            "Boolean value of Tensor",
+            "tensor-as-condition",
+            "`if`, `and` and `a < b < c` want one true or false. Which operator joins two masks?",
         ),
     ),
 )
@@ -66,6 +73,8 @@ class Case:
                 f"{self.call} gave {shape[1] + 1} columns, not {shape[1]}. Is a word its own "
                 "context?",
             )
+        if contexts.dtype == torch.bool:
+            raise Mistake("fields-swapped", "Your first result is a mask. Which comes first?")
         expect_tensor(contexts, "Your `contexts`", shape=shape, dtype=torch.int64)
         expect_tensor(mask, "Your `mask`", shape=shape, dtype=torch.bool)
         real = torch.tensor([[word is not None for word in row] for row in self.expected])
@@ -79,7 +88,7 @@ class Case:
                 message = f"With {self.call}, your `{what}` is wrong. {advice}"
                 raise Mistake(name, message, comparison=compare(found, expected))
 
-    def _wrong_mask(self, mask: Tensor, real: Tensor, words: Tensor) -> tuple[str | None, str]:
+    def _wrong_mask(self, mask: Tensor, real: Tensor, words: Tensor) -> tuple[str, str]:
         if torch.equal(mask, ~real):
             return "mask-inverted", "It should be true on the real words."
         if torch.equal(mask, words != 0):
@@ -95,16 +104,18 @@ class Case:
             return "past-the-end", f"There is no position {place}."
         return "crosses-paragraphs", f"Positions {centre} and {place} are in different paragraphs."
 
-    def _wrong_contexts(self, found: Tensor, real: Tensor, words: Tensor) -> tuple[str | None, str]:
+    def _wrong_contexts(self, found: Tensor, real: Tensor, words: Tensor) -> tuple[str, str]:
         if torch.equal(found[real], words[real]):
             return "padding-not-zero", "What should stand where the mask is false?"
         if torch.equal(found.sort().values, words.sort().values):
             return "columns-reordered", "The columns run from left to right, as the text does."
-        if (found == torch.tensor(self.tokens)[self.positions].unsqueeze(1)).any():
+        if sorted(found.tolist()) == sorted(words.tolist()):
+            return "rows-reordered", "The rows follow `positions`, in the order given."
+        if (found == torch.tensor(self.tokens)[self.positions].unsqueeze(1)).all(dim=0).any():
             return "centre-included", "Is a word its own context?"
         if found.max() < len(self.tokens) <= words.max():
-            return "positions-for-words", "Those are positions. Which words stand there?"
-        return None, "Which positions does each row read?"
+            return "positions-for-words", "Those aren't words. Which tensor holds the words?"
+        return "wrong-positions", "Which positions does each row read?"
 
 
 TEXT = [15, 12, 19, 14, 17, 11, 18, 13]

@@ -3,15 +3,17 @@ from collections.abc import Iterable
 from typing import Any
 
 import torch
-from torch.utils.data import Dataset
+from torch import Tensor
+from torch.utils.data import Dataset, Sampler
 
-from loaderlab.checking.datasets import take
+from loaderlab.checking.datasets import row_ids, take
 from loaderlab.checking.exercise import Exercise
 from loaderlab.checking.explain import KnownError, trying
 from loaderlab.checking.tensors import expect_fields, expect_tensor, expect_type
 from loaderlab.checking.verdict import Mistake
 from loaderlab.exercises.ch13_clinic import CHAPTER
 
+# fmt: off
 exercise = Exercise(
     "mend_batches",
     CHAPTER,
@@ -20,33 +22,35 @@ exercise = Exercise(
         "Print `weights`. A `WeightedRandomSampler` draws positions in that tensor: how long "
         "should it be?",
         "Read what `itertools.cycle` does with the items of its first pass.",
-        "A sampler that draws with replacement can make a pass as long as you like.",
+        "What decides how long one pass is? Does it have to be the dataset's length?",
     ),
     errors=(
-        KnownError(
-            RuntimeError,
-            "without replacement",
-            "without-replacement",
-            "A rare class can fill its share only if its rows may be drawn again.",
-        ),
+        KnownError(RuntimeError, "without replacement", "without-replacement",
+                   "A rare class can fill its share only if its rows may be drawn again."),
+        KnownError(RuntimeError, "invalid multinomial|probability tensor", "invalid-weights",
+                   "Print the weights. A class id with no rows has a count of 0."),
+        KnownError(ValueError, "mutually exclusive with shuffle", "sampler-and-shuffle",
+                   "The sampler's draws are in random order already."),
     ),
 )
+# fmt: on
 
 LABELS = [0, 1, 0, 0, 2, 0, 1, 0, 1, 0]
 
 
 class Numbered(Dataset):
-    """Item `i` is `(i, labels[i])`. It counts its fetches."""
+    """Item `i` is the tensors `([i, i], labels[i])`. It counts its fetches."""
 
     def __init__(self, labels: list[int]) -> None:
-        self._labels, self.fetches = labels, 0
+        self._items = [(torch.full((2,), float(i)), torch.tensor(y)) for i, y in enumerate(labels)]
+        self.fetches = 0
 
     def __len__(self) -> int:
-        return len(self._labels)
+        return len(self._items)
 
-    def __getitem__(self, index: int) -> tuple[int, int]:
+    def __getitem__(self, index: int) -> tuple[Tensor, Tensor]:
         self.fetches += 1
-        return int(index), self._labels[index]
+        return self._items[index]
 
 
 def draw(answer: Any, labels: list[int], size: int, steps: int) -> tuple[list[int], int]:
@@ -55,6 +59,10 @@ def draw(answer: Any, labels: list[int], size: int, steps: int) -> tuple[list[in
     dataset, given = Numbered(labels), torch.tensor(labels)
     with trying(call):
         result = expect_type(answer(dataset, given, size, steps), Iterable, "The result", "batches")
+        if isinstance(result, Sampler):
+            raise Mistake(
+                "sampler-returned", "A sampler gives indices. What makes batches of them?"
+            )
         batches = take(result, size * steps + 20, call)
     if given.tolist() != labels:
         raise Mistake("input-changed", f"{call} changes `labels`.")
@@ -66,20 +74,17 @@ def draw(answer: Any, labels: list[int], size: int, steps: int) -> tuple[list[in
         )
     rows = []
     for batch in batches:
-        ids, classes = expect_fields(batch, ("features", "labels"), "A batch")
-        ids, classes = (
-            expect_tensor(ids, "A batch's features"),
-            expect_tensor(classes, "Its labels"),
-        )
-        if ids.shape != (size,):
+        features, classes = expect_fields(batch, ("features", "labels"), "A batch")
+        if expect_tensor(features, "A batch's features").shape != (size, 2):
             raise Mistake(
                 "wrong-batch-size",
-                f"{call} gave a batch of shape {tuple(ids.shape)}, not ({size},). Every batch "
-                "should be full, even where a pass ends.",
+                f"{call} gave features of shape {tuple(features.shape)}, not ({size}, 2). Every "
+                "batch should be full, even where a pass ends.",
             )
-        if classes.tolist() != [labels[row] for row in ids.tolist()]:
+        ids = row_ids(features)
+        if expect_tensor(classes, "Its labels").tolist() != [labels[row] for row in ids]:
             raise Mistake("label-mismatch", f"With {call}, a row has another row's label.")
-        rows += ids.tolist()
+        rows += ids
     return rows, dataset.fetches
 
 
@@ -102,8 +107,17 @@ def balance(answer: Any) -> None:
                 f"{seen} only the rows `{sorted(set(rows))}` came up. What does each of the "
                 "sampler's weights belong to?",
             )
-        _expect_fresh(rows, fetches)  # Replayed draws would be mistaken for wrong weights.
+        if len(set(rows)) > 1:  # Replayed draws would be mistaken for wrong weights.
+            _expect_fresh(rows, fetches)
         _expect_balance(rows, labels, seen)
+        # A batch of ten fair draws holds a single class at most once in 512.
+        mixes = [{labels[row] for row in rows[at : at + 10]} for at in range(0, len(rows), 10)]
+        if (unmixed := sum(len(mix) == 1 for mix in mixes)) > 10:
+            raise Mistake(
+                "batches-not-mixed",
+                f"{seen}, {unmixed} of the 90 batches held a single class. Is every sample a draw "
+                "of its own, left in the order drawn?",
+            )
 
 
 def _expect_balance(rows: list[int], labels: list[int], seen: str) -> None:

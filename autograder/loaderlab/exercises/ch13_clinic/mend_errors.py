@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -31,23 +31,31 @@ exercise = Exercise(
 CLASSES = 4
 
 
-class Witness(nn.Module):
-    """A model that makes the given guess for each row, and notes how it was called."""
+class Call(NamedTuple):
+    rows: list[int]
+    training: bool
+    gradients: bool
 
-    def __init__(self, guesses: list[int]) -> None:
+
+class Witness(nn.Module):
+    """A model that makes the given guess for each row, and reports each call."""
+
+    def __init__(self, guesses: list[int], calls: list[Call]) -> None:
         super().__init__()
         # Every score is negative, so that nothing but the highest gives the right class.
         self.scores = nn.Parameter(torch.eye(CLASSES)[guesses] - 3)
         self.dropout = nn.Dropout()
-        self.batches: list[list[int]] = []
-        self.was_training = self.had_gradients = False
+        # Unlike the list, a function is shared with any deep copy of the model.
+        self.report = lambda call: calls.append(call)
 
     def forward(self, features: Tensor) -> Tensor:
-        rows = features[..., 0].long()
-        self.batches.append(rows.reshape(-1).tolist())
-        self.was_training |= self.dropout.training
-        self.had_gradients |= torch.is_grad_enabled()
-        return self.scores[rows]
+        if features.ndim == 1:
+            message = "The model was given one row `(F,)`, but it takes a batch `(B, F)`."
+            raise Mistake("batch-axis-missing", message)
+        rows = features[:, 0].long()
+        scores = self.scores[rows]
+        self.report(Call(rows.tolist(), self.dropout.training, scores.requires_grad))
+        return scores
 
 
 class Audit:
@@ -57,18 +65,21 @@ class Audit:
         self.rows, self.batch_size, self.wrong = rows, batch_size, wrong
         self.labels = [(row + row // 5) % CLASSES for row in range(rows)]
         self.guesses = [(y + (row in wrong)) % CLASSES for row, y in enumerate(self.labels)]
-        self.model = Witness(self.guesses)
+        self.calls: list[Call] = []
+        self.model = Witness(self.guesses, self.calls)
         self.call = f"`find_errors` on {rows} rows with `batch_size={batch_size}`"
         features, labels = torch.arange(float(rows)).repeat(2, 1).T, torch.tensor(self.labels)
         with trying(self.call):
             result = answer(self.model, features, labels, batch_size)
         self.found = expect_type(result, list, f"The result of {self.call}", "a list")
-        self.seen = [row for batch in self.model.batches for row in batch]
+        self.seen = [row for call in self.calls for row in call.rows]
         for row in self.found:
             if type(row) is not int:
                 raise Mistake("not-python-ints", f"Your list holds {describe(row)}, not an `int`.")
         if labels.tolist() != self.labels:
             raise Mistake("input-changed", f"{self.call} changes `labels`.")
+        if not self.model.scores.requires_grad:
+            raise Mistake("weights-frozen", f"After {self.call}, the model can't be trained.")
 
     def expect_right(self) -> None:
         if self.found == self.wrong:
@@ -77,10 +88,10 @@ class Audit:
         raise Mistake(
             name,
             f"The model is wrong about the rows `{self.wrong}`, but {self.call} gave "
-            f"`{self.found}`. {advice}".strip(),
+            f"`{self.found[:30]}`. {advice}",
         )
 
-    def _cause(self) -> tuple[str | None, str]:
+    def _cause(self) -> tuple[str, str]:
         shuffled = self.seen != sorted(self.seen)
         pairs = enumerate(zip(self.seen, self.labels))
         if shuffled and self.found == [i for i, (row, y) in pairs if self.guesses[row] != y]:
@@ -91,16 +102,28 @@ class Audit:
             return "last-batch-lost", f"The model never saw the rows `{unseen}`. Where did they go?"
         if unseen:
             return "rows-not-scored", f"The model never saw the rows `{unseen}`."
-        if sorted(self.found) == self.wrong:
-            return "not-sorted", "They should be in ascending order."
-        if shuffled and self.found == [i for i, row in enumerate(self.seen) if row in self.wrong]:
-            return "positions-for-rows", "Is a position in a shuffled pass a row's number?"
-        if self.found == [row for row in range(self.rows) if row not in self.wrong]:
-            return "right-rows-returned", "Those are the rows that it gets right."
-        batches = self.model.batches
-        if self.found == [i for rows in batches for i, row in enumerate(rows) if row in self.wrong]:
-            return "positions-in-batch", "Is a position in a batch a row's number?"
-        return None, "Is each row's highest score compared with that row's label?"
+        found, wrong = self.found, self.wrong
+        places = [i for call in self.calls for i, row in enumerate(call.rows) if row in wrong]
+        classes = [[column[row] for row in wrong] for column in (self.labels, self.guesses)]
+        for name, fits, advice in (
+            ("not-sorted", sorted(found) == wrong, "They should be in ascending order."),
+            ("positions-for-rows", found == [i for i, row in enumerate(self.seen) if row in wrong],
+             "Is a position in a shuffled pass a row's number?"),
+            ("right-rows-returned", found == [row for row in range(self.rows) if row not in wrong],
+             "Those are the rows that it gets right."),
+            ("positions-in-batch", found == places, "Is a position in a batch a row's number?"),
+            ("classes-for-rows", found in classes, "Those are classes, not row numbers."),
+            ("wrong-offset", len(found) == len(wrong),
+             "Rows count from 0. Where does each batch start, the short last one too?"),
+            ("comparison-broadcast", len(found) > self.rows,
+             "`(N, 1)` against `(N,)` compares every guess with every label."),
+        ):  # fmt: skip
+            if fits:
+                return name, advice
+        return (
+            "wrong-comparison",
+            "Is the class of each row's highest score tested against its label?",
+        )
 
 
 @exercise.check
@@ -122,16 +145,16 @@ def every_row(answer: Any) -> None:
 @exercise.check
 def conditions(answer: Any) -> None:
     """Runs the model in batches, in eval mode and without gradients."""
-    model = Audit(answer, 12, 3, [5]).model
-    if model.was_training:
+    calls = Audit(answer, 13, 3, [5]).calls
+    if any(call.training for call in calls):
         raise Mistake(
             "eval-mode-missing",
             "The model ran in training mode, where dropout makes it guess differently each time. "
             "Does `no_grad` change the mode?",
         )
-    if model.had_gradients:
+    if any(call.gradients for call in calls):
         raise Mistake("no-grad-missing", "The model ran with gradients on, which wastes memory.")
-    if (largest := max(map(len, model.batches), default=0)) > 3:
+    if (largest := max((len(call.rows) for call in calls), default=0)) > 3:
         raise Mistake(
             "batch-size-ignored",
             f"With `batch_size=3`, the model got {largest} rows at once. Real data wouldn't fit.",

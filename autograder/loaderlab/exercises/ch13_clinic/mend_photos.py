@@ -1,3 +1,4 @@
+from itertools import pairwise
 from typing import Any
 
 import torch
@@ -5,7 +6,7 @@ from torch import Tensor
 
 from loaderlab.checking.datasets import expect_class, expect_end, expect_length
 from loaderlab.checking.exercise import Exercise
-from loaderlab.checking.explain import trying
+from loaderlab.checking.explain import KnownError, trying
 from loaderlab.checking.tensors import compare, expect_fields, expect_tensor, same
 from loaderlab.checking.verdict import Mistake
 from loaderlab.exercises.ch13_clinic import CHAPTER
@@ -21,9 +22,18 @@ exercise = Exercise(
         "`reshape` keeps the numbers in their order and cuts them up anew. Another method moves "
         "whole axes.",
     ),
+    errors=(
+        KnownError(
+            RuntimeError,
+            "Boolean value of Tensor",
+            "tensor-as-condition",
+            "`if` takes one true or false. How many draws does one fetch need?",
+        ),
+    ),
 )
 
-FETCHES = 160
+# A fair coin's heads stray from half by more than 90 in 1,200 tosses twice in ten million.
+FETCHES, STRAY = 1200, 90
 
 
 class Album:
@@ -72,10 +82,14 @@ class Album:
             ("wrong-flip", [expected.flip(0), expected.flip(1)], "Which axis runs left to right?"),
             ("mean-not-subtracted", [self.plain[index]], "Mend the subtraction; don't remove it."),
             ("mean-subtracted-twice", [expected - self.mean], "How often is `mean` taken off?"),
+            ("wrong-item", self.plain - self.mean, "It is another item's. Which index do you use?"),
         ):
             if any(same(image, result) or same(image, result.flip(2)) for result in results):
                 return Mistake(name, f"{seen} {advice}", comparison=compare(image, expected))
-        return Mistake(None, seen, comparison=compare(image, expected))
+        name, advice = "pixels-changed", "What else do you do to the values, or to their places?"
+        if any((side - expected).std() < 1e-5 for side in (image, image.flip(2))):
+            name, advice = "wrong-mean", "Every value is out by the same amount. What is taken off?"
+        return Mistake(name, f"{seen} {advice}", comparison=compare(image, expected))
 
 
 @exercise.check
@@ -97,7 +111,7 @@ def leaves_data_alone(answer: Any) -> None:
 @exercise.check
 def items(answer: Any) -> None:
     """Gives each image channels first, less the mean, with its label."""
-    for count, height, width, mean in ((2, 4, 5, 0.25), (7, 6, 2, 0.5), (1, 3, 3, 0.125)):
+    for count, height, width, mean in ((2, 4, 5, 0.2), (7, 6, 2, 0.5), (1, 3, 3, 0.125)):
         album = Album(answer, count, height, width, mean)
         expect_length(album.dataset, count, album.given)
         for index in [*range(count)] * 2:
@@ -109,18 +123,20 @@ def items(answer: Any) -> None:
 def mirrors(answer: Any) -> None:
     """Tosses a fair coin for the mirror at every fetch."""
     album = Album(answer, 24, 4, 5, 0.25)
-    tosses = [album.is_mirrored(1) for _ in range(FETCHES)]
-    seen = f"In {FETCHES} fetches of item 1, it was mirrored {sum(tosses)} times."
+    tosses = [album.is_mirrored(1) for _ in range(30)]
+    # Those were compared in full. Values rise from left to right, so two will do for the rest.
+    rows = (album.dataset[1][0][0, 0].tolist() for _ in range(FETCHES - len(tosses)))
+    tosses += [row[0] > row[-1] for row in rows]
+    seen = f"In {FETCHES:,} fetches of item 1, it was mirrored {sum(tosses)} times."
     if len(set(tosses)) == 1:
         albums = [album, *(Album(answer, 1, 4, 5, 0.25) for _ in range(24))]
         others = {other.is_mirrored(i) for other in albums for i in range(len(other.plain))}
         if len(others) == 2:
             raise Mistake("frozen-draw", f"{seen} When is the coin tossed: once, or at each fetch?")
         name = "always-flipped" if tosses[0] else "never-flipped"
-        raise Mistake(name, f"{seen} So it goes for every image. Half of the fetches should be.")
-    # A fair coin strays by more than 34 in 160 tosses less than once in ten million, and it
-    # alternates on more than 130 of them far less often still.
-    if abs(sum(tosses) - FETCHES / 2) > 34:
+        raise Mistake(name, f"{seen} So it goes for every image. Is the draw fair and fresh?")
+    if abs(sum(tosses) - FETCHES / 2) > STRAY:
         raise Mistake("wrong-share", f"{seen} It should be about half.")
-    if sum(a != b for a, b in zip(tosses, tosses[1:])) > 130:
-        raise Mistake("flip-not-random", f"{seen} But it takes turns, where it should be random.")
+    # Whether a toss differs from the last is a fair coin too.
+    if abs(sum(a != b for a, b in pairwise(tosses)) - FETCHES / 2) > STRAY:
+        raise Mistake("flip-not-random", f"{seen} But each toss depends on the one before.")

@@ -106,7 +106,10 @@ def _wrong_rows(table: Table, found: list[int], expected: list[int]) -> tuple[st
     if found == [*expected[:3], expected[3] * table.repeats]:
         return "validation-oversampled", "Validation should show the data as it really is."
     val_sizes = ceil(with_copies / 4), len(table.val)
-    if table.repeats > 1 and sum(found) == with_copies and sum(found[2:]) in val_sizes:
+    if found == [expected[0] * table.repeats, expected[1] // table.repeats, *expected[2:]]:
+        return "wrong-class-repeated", "Which label is the rare one?"
+    all_copied = table.repeats > 1 and found[1] + found[3] == table.repeats * sum(table.labels)
+    if all_copied and found[3] and sum(found) == with_copies and sum(found[2:]) in val_sizes:
         return "oversampled-before-split", "Can copies of one row land on both sides of the split?"
     if found == expected[2:] + expected[:2]:
         return "splits-swapped", "Which part comes first?"
@@ -124,7 +127,7 @@ def scaling(answer: Any) -> None:
         (train, train_labels), (val, val_labels) = table.prepared(answer)
         found = torch.cat([train, val])
         fits = (name for name, result in _scalings(table) if _near(found, result))
-        name = next(fits, None)
+        name = next(fits, "wrong-formula")
         if name != "right":
             seen = f"With {table.call}, your features aren't scaled as they should be."
             expected = next(_scalings(table))[1]
@@ -141,7 +144,10 @@ ADVICE = {
     "validation-not-scaled": "Validation is left as it came. The model expects scaled features.",
     "not-scaled": "They are left as they came. Mend the scaling; don't remove it.",
     "one-mean-for-all-columns": "Each column needs a mean and a deviation of its own.",
-    None: "Is each column less its training mean, over its training deviation?",
+    "training-not-scaled": "Only validation is scaled. Both parts need the same treatment.",
+    "fitted-on-validation": "Your mean and deviation are those of the validation rows.",
+    "variance-for-std": "They are divided by the variance. What is its square root called?",
+    "wrong-formula": "Is each column less its training mean, over its training deviation?",
 }
 
 
@@ -156,8 +162,12 @@ def _scalings(table: Table) -> Iterator[tuple[str, Tensor]]:
     for fitted, correction in product(allowed, (1, 0)):
         mean, std = fitted.mean(0), fitted.std(0, correction=correction)
         yield "right", (both - mean) / std
-        own = (val - val.mean(0)) / val.std(0, correction=correction)
-        yield "own-statistics", torch.cat([(train - mean) / std, own])
+        val_mean, val_std = val.mean(0), val.std(0, correction=correction)
+        for centre, spread in ((val_mean, val_std), (val_mean, std), (mean, val_std)):
+            yield "own-statistics", torch.cat([(train - mean) / std, (val - centre) / spread])
+        yield "fitted-on-validation", (both - val_mean) / val_std
+        yield "variance-for-std", (both - mean) / std**2
+        yield "training-not-scaled", torch.cat([train, (val - mean) / std])
         yield "validation-not-scaled", torch.cat([(train - mean) / std, val])
         for centre, spread in product(
             (mean, fitted.mean()), (std, fitted.std(correction=correction))
