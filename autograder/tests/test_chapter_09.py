@@ -108,7 +108,9 @@ def scroll_to_board(page):
 
 
 @pytest.mark.parametrize(
-    ("base_url", "proxy"), [("/user/ada/", True), ("/", False)], ids=["as on Binder", "no proxy"]
+    ("base_url", "proxy"),
+    [("/user/learner/", True), ("/", False)],
+    ids=["as on Binder", "no proxy"],
 )
 def test_the_notebook_shows_scalars_and_images(page, tmp_path, base_url, proxy):
     patiently = {"timeout": PATIENCE * 1000}
@@ -126,12 +128,10 @@ def test_the_notebook_shows_scalars_and_images(page, tmp_path, base_url, proxy):
         expect(charts).to_contain_text(["loss/train", "loss/val"], **patiently)
         # Each of the three runs has a faint line as logged, and a smoothed one.
         expect(charts.first.locator(".line-plot .content path")).to_have_count(6, **patiently)
-        page.screenshot(path=tmp_path / "scalars.png")
 
         frame.get_by_role("tab", name="Images").click()
         batch = frame.locator("tf-image-loader img").first
         expect(batch).to_have_js_property("naturalWidth", 8 * 28, **patiently)
-        page.screenshot(path=tmp_path / "images.png")
 
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
         wait_for(lambda: not is_alive(board))

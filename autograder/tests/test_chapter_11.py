@@ -1,9 +1,20 @@
-"""The contract of `resumable` is the one that torchdata's loader needs."""
+"""The chapter's `torchrun` job, and `resumable` inside torchdata's loader."""
 
+import ipaddress
+import re
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
 import pytest
 from torchdata.stateful_dataloader import StatefulDataLoader
 
+from loaderlab import DATA
 from loaderlab.authoring.answers import listed_answers
+from loaderlab.authoring.chapters import read_solution
 from loaderlab.learner import reference_answer
 
 IMPORTS = """
@@ -14,6 +25,40 @@ from torch.utils.data import IterableDataset
 RIGHT = [IMPORTS + reference_answer("11_streaming", "resumable")] + [
     answer.source for answer in listed_answers("resumable") if answer.mistake is None
 ]
+
+
+def listeners():
+    """Each address that a descendant of this process listens on, with that process."""
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            for connection in child.net_connections():
+                if connection.status == psutil.CONN_LISTEN and "job.py" in str(child.cmdline()):
+                    yield child, connection.laddr.ip
+
+
+def test_two_ranks_cover_the_data_once_and_listen_on_loopback_only(tmp_path, capsys):
+    cells = [c.source for c in read_solution("11_streaming").cells if c.cell_type == "code"]
+    for source in cells:
+        if written := re.match(r'%%writefile "{folder}/(.+)"\n', source):
+            (tmp_path / written[1]).write_text(source[written.end() :], encoding="utf-8")
+    (launch,) = (source for source in cells if "torch.distributed.run" in source)
+    paths = sorted((DATA / "austen").glob("*.txt"))
+    names = {"sys": sys, "tempfile": tempfile, "Path": Path, "folder": tmp_path, "paths": paths}
+
+    seen = set()
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(exec, launch, names)
+        while wait([job], timeout=0.02).not_done:
+            seen.update(listeners())
+        job.result()
+
+    printed = capsys.readouterr().out
+    words = sum(len(path.read_text(encoding="utf-8").split()) for path in paths)
+    assert len(re.findall(r"shares of \[3000, 3000\].*each row once: True", printed)) == 2
+    assert len(set(re.findall(r"starting (\[.+\])", printed))) == 2
+    assert f"{words:,} words in all" in printed
+    assert all(ipaddress.ip_address(address).is_loopback for _, address in seen)
+    assert not any(process.is_running() for process, _ in seen)
 
 
 @pytest.mark.filterwarnings("ignore:'set_vital' is deprecated")

@@ -145,3 +145,31 @@ def best_run(root, tag):
         if tag in events.Tags()["scalars"]:
             scores[run.name] = events.Scalars(tag)[-1].value
     print(min(scores, key=scores.get))
+
+
+# %% wrong: mean-value
+def best_run(root, tag):
+    runs = {run.name: EventAccumulator(str(run)).Reload() for run in Path(root).iterdir()}
+    curves = {name: run.Scalars(tag) for name, run in runs.items() if tag in run.Tags()["scalars"]}
+    return min(curves, key=lambda name: sum(p.value for p in curves[name]) / len(curves[name]))
+
+
+# %% wrong: step-for-value
+def best_run(root, tag):
+    runs = {run.name: EventAccumulator(str(run)).Reload() for run in Path(root).iterdir()}
+    curves = {name: run.Scalars(tag) for name, run in runs.items() if tag in run.Tags()["scalars"]}
+    return min(curves, key=lambda name: curves[name][-1].step)
+
+
+# %% wrong: values-miscompared
+def best_run(root, tag):
+    runs = {run.name: EventAccumulator(str(run)).Reload() for run in Path(root).iterdir()}
+    curves = {name: run.Scalars(tag) for name, run in runs.items() if tag in run.Tags()["scalars"]}
+    return min(curves, key=lambda name: abs(curves[name][-1].value))
+
+
+# %% wrong: name-cut
+def best_run(root, tag):
+    runs = {run.name: EventAccumulator(str(run)).Reload() for run in Path(root).iterdir()}
+    curves = {name: run.Scalars(tag) for name, run in runs.items() if tag in run.Tags()["scalars"]}
+    return Path(min(curves, key=lambda name: curves[name][-1].value)).stem

@@ -48,3 +48,13 @@ def eval_share(n, rank, world_size):
 # %% wrong: wrong-type
 def eval_share(n, rank, world_size):
     return np.arange(n, dtype=float)[rank::world_size].tolist()
+
+
+# %% wrong: wrong-type (used up after one pass)
+def eval_share(n, rank, world_size):
+    yield from range(rank, n, world_size)
+
+
+# %% wrong: float-index
+def eval_share(n, rank, world_size):
+    return list(range(n * rank / world_size, n * (rank + 1) / world_size))

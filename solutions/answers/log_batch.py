@@ -112,3 +112,27 @@ def log_batch(writer, images, mean, std, step):
     mean, std = mean.view(3, 1, 1), std.view(3, 1, 1)
     for image in images * std + mean:
         writer.add_image("inputs", image, step)
+
+
+# %% wrong: images-missing
+def log_batch(writer, images, mean, std, step):
+    originals = images * std.view(3, 1, 1) + mean.view(3, 1, 1)
+    writer.add_image("inputs", make_grid(originals[:64], nrow=4), step)
+
+
+# %% wrong: wrong-border
+def log_batch(writer, images, mean, std, step):
+    originals = images * std.view(3, 1, 1) + mean.view(3, 1, 1)
+    writer.add_image("inputs", make_grid(originals, nrow=4, padding=1), step)
+
+
+# %% wrong: image-black
+def log_batch(writer, images, mean, std, step):
+    originals = images * std.view(3, 1, 1) + mean.view(3, 1, 1)
+    writer.add_image("inputs", make_grid(originals.byte(), nrow=4), step)
+
+
+# %% wrong: wrong-colours
+def log_batch(writer, images, mean, std, step):
+    originals = images * std.view(3, 1, 1) + mean.view(3, 1, 1)
+    writer.add_image("inputs", make_grid(originals.flip(1), nrow=4), step)

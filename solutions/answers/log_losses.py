@@ -1,4 +1,4 @@
-from itertools import chain, count
+from itertools import accumulate, chain, count
 from pathlib import Path
 
 import torch
@@ -22,6 +22,32 @@ def log_losses(log_dir, losses):
                 writer.add_scalar(tag="loss/train", scalar_value=loss, global_step=next(steps))
         finally:
             writer.close()
+
+
+# %% right: one tensor of all the losses, in a folder made first
+def log_losses(log_dir, losses):
+    Path(log_dir).mkdir(exist_ok=True)
+    with SummaryWriter(log_dir) as writer:
+        for step, loss in enumerate(torch.cat([torch.tensor(epoch) for epoch in losses])):
+            writer.add_scalar("loss/train", loss, step)
+
+
+# %% right: logs more besides, some of it in a subfolder
+def log_losses(log_dir, losses):
+    with SummaryWriter(log_dir) as writer:
+        for step, loss in enumerate(chain(*losses)):
+            writer.add_scalar("loss/train", loss, step)
+        writer.add_text("note", "done")
+        writer.add_hparams({"epochs": len(losses)}, {"runs": 1})
+
+
+# %% right: closes after every point, and the writer reopens
+def log_losses(log_dir, losses):
+    writer = SummaryWriter(log_dir)
+    for step, loss in enumerate(chain(*losses)):
+        writer.add_scalar("loss/train", loss, step)
+        writer.close()
+    writer.close()
 
 
 # %% wrong: step-omitted
@@ -244,3 +270,68 @@ def log_losses(log_dir, losses):
             print(loss, step)
             step += 1
     writer.close()
+
+
+# %% wrong: folder-exists
+def log_losses(log_dir, losses):
+    Path(log_dir).mkdir(parents=True)
+    with SummaryWriter(log_dir) as writer:
+        for step, loss in enumerate(chain(*losses)):
+            writer.add_scalar("loss/train", loss, step)
+
+
+# %% wrong: equal-epochs-assumed (a table)
+def log_losses(log_dir, losses):
+    with SummaryWriter(log_dir) as writer:
+        for step, loss in enumerate(torch.tensor(losses).flatten()):
+            writer.add_scalar("loss/train", loss, step)
+
+
+# %% wrong: values-rounded (to six places)
+def log_losses(log_dir, losses):
+    with SummaryWriter(log_dir) as writer:
+        for step, loss in enumerate(chain(*losses)):
+            writer.add_scalar("loss/train", round(loss, 6), step)
+
+
+# %% wrong: losses-accumulated
+def log_losses(log_dir, losses):
+    with SummaryWriter(log_dir) as writer:
+        for step, loss in enumerate(accumulate(chain(*losses))):
+            writer.add_scalar("loss/train", loss / (step + 1), step)
+
+
+# %% wrong: points-out-of-order
+def log_losses(log_dir, losses):
+    with SummaryWriter(log_dir) as writer:
+        for step, loss in enumerate(chain(*zip(*losses))):
+            writer.add_scalar("loss/train", loss, step)
+
+
+# %% wrong: points-missing
+def log_losses(log_dir, losses):
+    with SummaryWriter(log_dir) as writer:
+        for step, loss in enumerate(sum(losses, [])[:100]):
+            writer.add_scalar("loss/train", loss, step)
+
+
+# %% wrong: points-repeated
+def log_losses(log_dir, losses):
+    with SummaryWriter(log_dir) as writer:
+        for step, loss in enumerate(sum(losses, []) * len(losses)):
+            writer.add_scalar("loss/train", loss, step)
+
+
+# %% wrong: steps-skipped
+def log_losses(log_dir, losses):
+    with SummaryWriter(log_dir) as writer:
+        for step, loss in enumerate(chain(*losses)):
+            writer.add_scalar("loss/train", loss, 10 * step)
+
+
+# %% wrong: writer-not-closed (used after its block)
+def log_losses(log_dir, losses):
+    with SummaryWriter(log_dir) as writer:
+        pass
+    for step, loss in enumerate(chain(*losses)):
+        writer.add_scalar("loss/train", loss, step)

@@ -102,3 +102,19 @@ def log_photo(writer, tag, image, step):
     layout = "HW" if image.ndim == 2 else "HWC"
     if image.ndim == 3:
         writer.add_image(tag, image, step, dataformats=layout)
+
+
+# %% wrong: wrong-dataformats (squeezes a thin image)
+def log_photo(writer, tag, image, step):
+    image = image.squeeze()
+    writer.add_image(tag, image, step, dataformats="HWC"[: image.ndim])
+
+
+# %% wrong: channels-reversed
+def log_photo(writer, tag, image, step):
+    writer.add_image(tag, image[..., ::-1], step, dataformats="HWC"[: image.ndim])
+
+
+# %% wrong: wrong-range
+def log_photo(writer, tag, image, step):
+    writer.add_image(tag, image / 127.5 - 1, step, dataformats="HWC"[: image.ndim])

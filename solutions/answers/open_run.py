@@ -161,3 +161,19 @@ def open_run(root, name, resume_step=None):
             number += 1
             folder = Path(root) / f"{name}-{number}"
     return SummaryWriter(folder, purge_step=resume_step)
+
+
+# %% wrong: overlapping-steps (takes a folder that has no events yet)
+def open_run(root, name, resume_step=None):
+    folders = (Path(root, f"{name}-{n}" if n > 1 else name) for n in count(1))
+    if resume_step is not None:
+        return SummaryWriter(next(folders), purge_step=resume_step)
+    return SummaryWriter(next(folder for folder in folders if not list(folder.glob("*"))))
+
+
+# %% wrong: resumed-in-new-folder (the latest of that name)
+def open_run(root, name, resume_step=None):
+    folders = (Path(root, f"{name}-{n}" if n > 1 else name) for n in count(1))
+    if resume_step is not None:
+        return SummaryWriter(max(Path(root).glob(f"{name}*")), purge_step=resume_step)
+    return SummaryWriter(next(folder for folder in folders if not folder.exists()))

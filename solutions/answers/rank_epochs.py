@@ -194,3 +194,10 @@ def rank_epochs(dataset, batch_size, rank, world_size, seed, epochs):
         sampler.set_epoch(epoch)
         result.append(list(loader))
     return result
+
+
+# %% wrong: unequal-shares (pads only once round)
+def rank_epochs(dataset, batch_size, rank, world_size, seed, epochs):
+    orders = (np.random.default_rng(seed + e).permutation(len(dataset)) for e in range(epochs))
+    padded = ([*order, *order[: -len(order) % world_size]] for order in orders)
+    return [list(DataLoader(dataset, batch_size, sampler=o[rank::world_size])) for o in padded]

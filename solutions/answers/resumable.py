@@ -269,3 +269,82 @@ class Resumable(IterableDataset):
 
     def load_state_dict(self, state):
         self.position = self.skip = state["position"]
+
+
+# %% wrong: resumes-every-epoch (until a pass runs out)
+class Resumable(IterableDataset):
+    def __init__(self, source):
+        self.source, self.position, self.skip = source, 0, 0
+
+    def state_dict(self):
+        return {"position": self.position}
+
+    def load_state_dict(self, state):
+        self.position = self.skip = state["position"]
+
+    def __iter__(self):
+        self.position = self.skip
+        for item in islice(self.source, self.skip, None):
+            self.position += 1
+            yield item
+        self.position = self.skip = 0
+
+
+# %% wrong: position-not-reset (counts on from an unfinished pass)
+class Resumable(IterableDataset):
+    def __init__(self, source):
+        self.source, self.position, self.skip = source, 0, 0
+
+    def state_dict(self):
+        return {"position": self.position}
+
+    def load_state_dict(self, state):
+        self.position = self.skip = state["position"]
+
+    def __iter__(self):
+        skip, self.skip = self.skip, 0
+        for item in islice(self.source, skip, None):
+            self.position += 1
+            yield item
+        self.position = 0
+
+
+# %% wrong: place-by-value
+class Resumable(IterableDataset):
+    def __init__(self, source):
+        self.source, self.position, self.skip = source, 0, 0
+
+    def state_dict(self):
+        return {"position": self.position}
+
+    def load_state_dict(self, state):
+        self.position = self.skip = state["position"]
+
+    def __iter__(self):
+        self.position, self.skip = self.skip, 0
+        items = islice(self.source, self.position, None)
+        while (item := next(items, None)) is not None:
+            self.position += 1
+            yield item
+        self.position = 0
+
+
+# %% wrong: position-lost
+class Resumable(IterableDataset):
+    def __init__(self, source):
+        self.source, self.position, self.skip = source, 0, 0
+
+    def state_dict(self):
+        return {"position": self.position}
+
+    def load_state_dict(self, state):
+        self.position = self.skip = state["position"]
+
+    def __iter__(self):
+        self.position, self.skip = self.skip, 0
+        try:
+            for item in islice(self.source, self.position, None):
+                self.position += 1
+                yield item
+        finally:
+            self.position = 0

@@ -1,3 +1,4 @@
+import csv
 import os
 import zlib
 from itertools import islice
@@ -49,6 +50,39 @@ class ShardedLines(IterableDataset):
             for number, line in enumerate(file):
                 if worker == 0:
                     yield line.removesuffix("\n")
+
+
+# %% right: blocks of a thousand lines, each backwards
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            blocks = iter(lambda: list(islice(file, 1000)), [])
+            for block in islice(blocks, worker, None, workers):
+                yield from (line.rstrip("\n") for line in reversed(block))
+
+
+# %% right: a character at a time
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            number, line = 0, ""
+            while (character := file.read(1)) or line:
+                if character not in ("\n", ""):
+                    line += character
+                    continue
+                if number % workers == worker:
+                    yield line
+                number, line = number + 1, ""
 
 
 # %% wrong: not-sharded
@@ -393,3 +427,70 @@ class ShardedLines(IterableDataset):
             for number, line in enumerate(file):
                 if number % workers == worker:
                     yield line.removesuffix("\n")
+
+
+# %% wrong: line-altered (read as CSV)
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for row in islice(csv.reader(file), worker, None, workers):
+                yield "".join(row)
+
+
+# %% wrong: long-line-broken
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for line in islice(iter(lambda: file.readline(4096), ""), worker, None, workers):
+                yield line.rstrip("\n")
+
+
+# %% wrong: lines-lost (only in a long file)
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for line in islice(file, worker, 1000, workers):
+                yield line.rstrip("\n")
+
+
+# %% wrong: whole-file-held (only with several workers)
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for line in file if workers == 1 else file.readlines()[worker::workers]:
+                yield line.rstrip("\n")
+
+
+# %% wrong: short-file
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path, encoding="utf-8") as file:
+            for _ in range(worker):
+                next(file)
+            for line in islice(file, 0, None, workers):
+                yield line.rstrip("\n")

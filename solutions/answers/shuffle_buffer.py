@@ -25,6 +25,15 @@ def shuffle_buffer(items, size, seed):
         buffer += islice(stream, 1)
 
 
+# %% right: refills after each draw
+def shuffle_buffer(items, size, seed):
+    rng, stream = random.Random(seed), iter(items)
+    buffer = list(islice(stream, size))
+    while buffer:
+        yield buffer.pop(rng.randrange(len(buffer)))
+        buffer += islice(stream, 1)
+
+
 # %% wrong: buffer-not-emptied
 def shuffle_buffer(items, size, seed):
     rng, buffer = random.Random(seed), []
@@ -189,3 +198,12 @@ def shuffle_buffer(items, size, seed):
             yield buffer.pop(rng.randrange(size))
     rng.shuffle(buffer)
     yield from buffer
+
+
+# %% wrong: stream-read-twice
+def shuffle_buffer(items, size, seed):
+    rng, buffer = random.Random(seed), list(islice(items, size))
+    for item in islice(items, size, None):
+        yield buffer.pop(rng.randrange(size))
+        buffer.append(item)
+    yield from rng.sample(buffer, len(buffer))

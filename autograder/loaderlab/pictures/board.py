@@ -15,7 +15,7 @@ from IPython.display import display
 from PIL import Image
 
 from loaderlab.errors import UsageError
-from loaderlab.pictures.style import figure
+from loaderlab.pictures.style import GREY, figure
 
 Points = Sequence[tuple[int, float]]
 
@@ -87,16 +87,16 @@ def stop_tensorboard() -> None:
 
 
 def show_scalars(panels: Mapping[str, Mapping[str, Points]]) -> None:
-    """One panel for each title, with a line for each name through its `(step, value)` points."""
-    with figure(1, len(panels), size=(8, 3), squeeze=False) as (axes,):
+    """One panel a title, each with the same named lines through `(step, value)` points."""
+    with figure(1, len(panels), size=(8, 3), sharex=True, squeeze=False) as (axes,):
         for panel, (title, lines) in zip(axes, panels.items()):
             for (name, points), marker in zip(lines.items(), cycle("os^D")):
-                every = max(1, len(points) // 8)
-                panel.plot(*zip(*points), marker=marker, markevery=every, lw=1, ms=5, label=name)
+                every = 1 if len(points) <= 60 else len(points) // 8
+                panel.plot(*zip(*points), marker=marker, markevery=every, lw=1, ms=4, label=name)
             panel.set(title=title, xlabel="step")
             panel.locator_params(axis="x", integer=True)
-            if len(lines) > 1:
-                panel.legend()
+        if len(lines) > 1:
+            panel.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def show_logged_images(images: Mapping[str, bytes], height: float = 2.2) -> None:
@@ -105,4 +105,6 @@ def show_logged_images(images: Mapping[str, bytes], height: float = 2.2) -> None
         for panel, (title, encoded) in zip(axes, images.items()):
             panel.imshow(Image.open(io.BytesIO(encoded)), interpolation="nearest")
             panel.set_title(title)
-            panel.set_axis_off()
+            # The frame shows where a white image ends.
+            panel.set(xticks=[], yticks=[], anchor="N")
+            panel.spines[:].set(visible=True, color=GREY, linewidth=0.5)

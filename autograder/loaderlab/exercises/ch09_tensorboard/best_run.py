@@ -1,4 +1,5 @@
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from loaderlab.checking.exercise import Exercise
@@ -16,7 +17,7 @@ exercise = Exercise(
     hints=(
         "Each run needs an `EventAccumulator` of its own. What has to happen before you ask it?",
         'Which tags does a run have? Print its `Tags()["scalars"]`.',
-        "Collect each run's last value under its name. `min` takes a `key`.",
+        "You compare values, but return a name. What keeps the two together?",
     ),
     errors=(
         KnownError(KeyError, "was not found in Reservoir", "tag-not-found",
@@ -55,13 +56,22 @@ def expect_best(answer: Any, runs: Runs, tag: str, best: str, kind: type = Path)
     found = f"The runs' values of `{tag}` are {curves}. You chose `{result}`, not `{best}`."
     if result in curves and curves[result] is None:
         raise Mistake("run-without-tag", f"{found}\nA run with no such tag should be passed over.")
+    if best.startswith(result):
+        raise Mistake("name-cut", f"{found}\nA run's name may hold a dot. Return all of it.")
     known = {name: values for name, values in curves.items() if values}
-    other = {name: tags.get("loss/val", [0]) for name, tags in runs.items()}
+    if tag != "loss/val" and runs.get(result, {}).get("loss/val"):
+        advice = "Does `tag` decide which values you read? And does a value of 0.0 count?"
+        raise Mistake("tag-ignored", f"{found}\n{advice}")
+    if len(known) == 2:
+        advice = "Are they compared as plain numbers, whatever their sign and size?"
+        raise Mistake("values-miscompared", f"{found}\n{advice}")
     for mistake, score, advice in (
-        ("tag-ignored", lambda n: other[n][-1], "Does `tag` decide which values you read?"),
         ("lowest-ever", lambda n: min(known[n]), "That run was lowest once. Where did it end?"),
         ("highest-chosen", lambda n: -known[n][-1], "That run ends highest."),
         ("first-value", lambda n: known[n][0], "That run starts lowest. Where does it end?"),
+        ("mean-value", lambda n: fmean(known[n]), "That run is lowest on average, not at its end."),
+        ("step-for-value", lambda n: len(known[n]), "That run is shortest. Are steps compared?"),
+        ("step-for-value", lambda n: -len(known[n]), "That run is longest. Are steps compared?"),
     ):
         if result == min(known, key=score):
             raise Mistake(mistake, f"{found}\n{advice}")
@@ -71,13 +81,21 @@ def expect_best(answer: Any, runs: Runs, tag: str, best: str, kind: type = Path)
 @exercise.check
 def lowest_last(answer: Any) -> None:
     """Chooses the run whose last value is lowest."""
-    runs: Runs = {
-        "deep": {"loss/val": [3.5, 1.0, 2.5]},
-        "fast": {"loss/val": [2.0, 2.25]},
-        "lr=0.1": {"loss/val": [4.0, 3.0, 2.0, 1.5]},
-        "slow": {"loss/val": [5.0, 4.5]},
-    }
-    expect_best(answer, runs, "loss/val", "lr=0.1")
+    # Each wrong rule has a winner of its own.
+    curves = [
+        [4.0, 3.0, 1.5],
+        [7.0, 1.0, 2.5],
+        [1.25, 8.0, 2.25],
+        [6.0, 7.0, 9.0],
+        [2.0, 2.0, 1.75],
+        [5.0],
+        [5.0, 5.0, 4.0, 3.5],
+    ]
+    names = ["lr=0.1", "base", "deep", "fast", "slow", "tiny", "wide"]
+    # Twice, so that no run wins by its place in the folder.
+    for order in (names, names[2:] + names[:2]):
+        runs = {name: {"loss/val": curve} for name, curve in zip(order, curves)}
+        expect_best(answer, runs, "loss/val", order[0])
 
 
 @exercise.check
@@ -88,6 +106,7 @@ def given_tag(answer: Any) -> None:
         "b": {"loss/val": [1.0], "error": [0.5, 0.25]},
     }
     expect_best(answer, runs, "error", "a", str)
+    expect_best(answer, {"a": {"error": [0.25]}, "b": {"error": [-0.5]}}, "error", "b")
 
 
 @exercise.check
@@ -95,7 +114,7 @@ def missing_tag(answer: Any) -> None:
     """Passes over a run that lacks the tag."""
     runs: Runs = {
         "crashed": {"loss/train": [0.25]},
-        "narrow": {"loss/val": [3000.0]},
+        "narrow": {"loss/val": [10000.0]},
         "wide": {"loss/val": [2000.0]},
     }
     expect_best(answer, runs, "loss/val", "wide")

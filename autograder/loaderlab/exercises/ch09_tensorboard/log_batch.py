@@ -48,6 +48,10 @@ def tiled(images: Tensor, columns: int = 4, border: int = BORDER) -> Tensor:
     return sheet
 
 
+def spread(values: Tensor) -> Tensor:
+    return (values - values.min()) / (values.max() - values.min())
+
+
 def expect_grid(answer: Any, shape: tuple[int, ...], mean: Tensor, std: Tensor, step: int) -> None:
     originals = torch.randint(40, 216, shape) / 255
     shift, scale = mean[:, None, None], std[:, None, None]
@@ -74,18 +78,21 @@ def expect_grid(answer: Any, shape: tuple[int, ...], mean: Tensor, std: Tensor, 
             name, advice = "wrong-row-length", "`nrow` is the number of images in a row."
         elif image.shape in [tiled(originals, columns, 0).shape for columns in (4, 8)]:
             name, advice = "borders-missing", "It has no borders. Does `make_grid` lay it out?"
+        elif image.shape in [tiled(originals, 4, border).shape for border in range(1, 9)]:
+            name, advice = "wrong-border", "Keep `make_grid`'s own `padding`."
+        elif image.shape[1] < expected.shape[1]:
+            name = "images-missing"
         raise Mistake(name, f"{found} {size}\n{advice}")
-
-    def stretched(values: Tensor) -> Tensor:
-        return tiled((values - values.min()) / (values.max() - values.min()))
 
     order = "Normalising subtracts the mean, and then divides. What undoes that, in which order?"
     stretch = "`normalize=True` stretches the darkest pixel to black and the lightest to white."
     wrong = [
         ("image-clipped", tiled(images), "Values outside 0 to 1 were clipped. Undo the scaling."),
         ("image-clipped", expected * 255, "It is white. A float image should run from 0 to 1."),
-        ("image-stretched", stretched(images), stretch),
-        ("image-stretched", stretched(originals), stretch),
+        ("image-stretched", tiled(spread(images)), stretch),
+        ("image-stretched", tiled(spread(originals)), stretch),
+        ("image-stretched", tiled(torch.stack([spread(each) for each in originals])), stretch),
+        ("image-black", expected / 255, "It is black. Was it divided by 255, or cast too soon?"),
         ("wrong-inverse", tiled((images + shift) * scale), order),
         ("wrong-inverse", tiled((images - shift) / scale), order),
         ("wrong-inverse", tiled(images * shift + scale), order),
@@ -95,15 +102,13 @@ def expect_grid(answer: Any, shape: tuple[int, ...], mean: Tensor, std: Tensor, 
         ("wrong-inverse", tiled(images + shift), order),
         ("statistics-ignored", tiled(images / 2 + 0.5), "Use the `mean` and `std` passed in."),
         ("one-channel-for-all", tiled(images * std[0] + mean[0]), "Each channel has its own."),
-        (
-            "borders-not-black",
-            tiled(images) * scale + shift * 255,
-            "The borders have the mean's colour. Were they there when you undid the scaling?",
-        ),
     ]
+    fallback = "wrong-colours", "Is each channel's own `mean` and `std` undone, and nothing more?"
+    if image[:, 0].any():
+        advice = "The borders aren't black. Were they already there when you undid the scaling?"
+        fallback = "borders-not-black", advice
     name, advice = next(
-        ((name, advice) for name, levels, advice in wrong if looks_like(image, levels)),
-        (None, "Each image should look as it did before it was normalised."),
+        ((name, advice) for name, levels, advice in wrong if looks_like(image, levels)), fallback
     )
     comparison = compare(image[0], expected[0].round().to(torch.uint8))
     raise Mistake(name, f"{found}\n{advice}", comparison=comparison)
@@ -121,4 +126,4 @@ def other_batches(answer: Any) -> None:
     """Takes other sizes and statistics."""
     mean, std = torch.tensor([[0.25, 0.5, 0.125], [0.5, 0.75, 0.25]])
     expect_grid(answer, (2, 3, 7, 4), mean, std, step=0)
-    expect_grid(answer, (37, 3, 2, 5), mean, std, step=250)
+    expect_grid(answer, (69, 3, 2, 5), mean, std, step=250)

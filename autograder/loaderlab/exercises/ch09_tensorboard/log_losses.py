@@ -1,4 +1,5 @@
-from itertools import accumulate
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from math import isclose
 from pathlib import Path
 from statistics import fmean
@@ -13,7 +14,6 @@ from loaderlab.exercises.ch09_tensorboard import CHAPTER
 from loaderlab.exercises.ch09_tensorboard.fixtures import (
     STEPS,
     WRITING,
-    Point,
     folder_of,
     is_closed,
     read_points,
@@ -28,13 +28,22 @@ exercise = Exercise(
     hints=(
         "A step counts every batch so far. What has to carry over from one epoch to the next?",
         "Epochs differ in length, so a formula from the epoch's number won't do.",
-        "Which statement closes a writer for you, even after an error?",
+        "Who opens the writer, and how does it get closed whatever the loops do?",
     ),
     errors=(
         KnownError(NotImplementedError, "Got <class 'list'>", "epoch-as-scalar",
                    "`add_scalar` takes one number, and each item of `losses` is a whole epoch."),
         KnownError(Exception, "Got <class 'tuple'>", "wrong-unpacking",
                    "`add_scalar` takes one number. Does `enumerate` give you pairs?"),
+        KnownError(NotImplementedError, "Got <class", "not-a-scalar",
+                   "`add_scalar` takes a tag, one number and a step, in that order."),
+        KnownError(ValueError, "inhomogeneous|expected sequence of length", "equal-epochs-assumed",
+                   "Epochs may differ in length, so they don't make a table."),
+        KnownError(FileExistsError, "", "folder-exists",
+                   "`log_dir` may exist already. If it doesn't, the writer makes it."),
+        KnownError(Exception, "'str' object has no attribute|for /: 'str'", "path-assumed",
+                   "`log_dir` may be a `str`."),
+        KnownError(TypeError, r"for \+: '\w*Path'", "str-assumed", "`log_dir` may be a `Path`."),
     ),
 )
 # fmt: on
@@ -43,25 +52,36 @@ TAG = "loss/train"
 Losses = list[list[float]]
 
 
-def expect_log(answer: Any, losses: Losses, kind: type = str) -> list[SummaryWriter]:
+def expect_log(
+    answer: Any, losses: Losses, kind: type = str, *, exists: bool = False
+) -> list[SummaryWriter]:
     """Demand the right points. Returns the writers that were left open."""
-    call = f"`log_losses(log_dir, {losses})`"
+    call = f"`log_losses(log_dir, {brief(losses)})`"
     with scratch() as (root, writers):
-        folder = root / "logs" / "first"
+        folder = root / "first"
+        if exists:
+            folder.mkdir()
         with trying(f"{call}, with `log_dir` as a `{kind.__name__}`"):
             answer(kind(folder), [list(epoch) for epoch in losses])
         left_open = [writer for writer in writers if not is_closed(writer)]
         for writer in left_open:
             writer.close()
-        if any(losses):
+        everything = read_points(folder)
+        points = [point for point in everything if point.tag == TAG and point.value is not None]
+        if any(losses) and not points:
             expect_folder(writers, folder)
-        expect_points(read_points(folder), losses, call)
+            if tags := sorted({point.tag for point in everything}):
+                message = f"The log's tags are {tags}, with no scalar under `{TAG}`."
+                raise Mistake("wrong-tag", message, section=WRITING)
+    expect_values([point.value for point in points], losses, call)
+    expect_steps([point.step for point in points], losses, call)
     return left_open
 
 
 def expect_folder(writers: list[SummaryWriter], folder: Path) -> None:
     if not writers:
-        raise Mistake("nothing-logged", "No `SummaryWriter` was made.", section=WRITING)
+        message = "No `SummaryWriter` was made during the call. Each call needs its own."
+        raise Mistake("nothing-logged", message, section=WRITING)
     if any(path.parent != folder for path in folder.rglob("*tfevents*")):
         raise Mistake(
             "logged-in-subfolder",
@@ -77,34 +97,43 @@ def expect_folder(writers: list[SummaryWriter], folder: Path) -> None:
         )
 
 
-def expect_points(everything: list[Point], losses: Losses, call: str) -> None:
-    points = [point for point in everything if point.tag == TAG and point.value is not None]
-    if everything and not points and any(losses):
-        tags = sorted({point.tag for point in everything})
-        raise Mistake("wrong-tag", f"The log's tags are {tags}, with no scalar under `{TAG}`.")
-    values, wanted = [point.value for point in points], [loss for each in losses for loss in each]
-    if not agree(values, wanted):
-        epochs, steps = [epoch for epoch in losses if epoch], [point.step for point in points]
-        shown = [round(value, 6) for value in values]
-        found = f"{call} logged the values {shown}, not {wanted}."
-        for name, result, advice in (
-            ("nothing-logged", [], "Is `add_scalar` ever reached?"),
-            ("one-point-an-epoch", [fmean(e) for e in epochs], "Each batch gets its own point."),
-            ("one-point-an-epoch", [e[-1] for e in epochs], "Which loop is `add_scalar` in?"),
-            ("one-epoch-only", sum(epochs[:1], []), "Is there a `return` inside the loop?"),
-            ("one-epoch-only", sum(epochs[-1:], []), "Is one loop inside the other?"),
-            (
-                "zero-skipped",
-                [loss for loss in wanted if loss],
-                "A loss of 0.0 is false in an `if`.",
-            ),
-            ("value-and-step-swapped", range(len(wanted)), "The value comes before the step."),
-            ("values-rounded", [round(loss, 4) for loss in wanted], "Log each loss as it is."),
-        ):
-            if agree(values, list(result)):
-                raise Mistake(name, f"{found}\n{advice}")
-        raise Mistake(None, f"{found} Their steps are {steps}.")
-    expect_steps([point.step for point in points], losses, call)
+def expect_values(values: list[float], losses: Losses, call: str) -> None:
+    wanted = sum(losses, [])
+    if agree(values, wanted):
+        return
+    epochs = [epoch for epoch in losses if epoch]
+    sums, each = list(accumulate(wanted)), "Log each loss as it is."
+    shown = [float(f"{value:.7g}") for value in values]
+    found = f"{call} logged the values {brief(shown)}, not {brief(wanted)}."
+    wrong: list[tuple[str, Sequence[float], str]] = [
+        ("nothing-logged", [], "Is `add_scalar` ever reached?"),
+        ("one-point-an-epoch", [fmean(e) for e in epochs], "Each batch gets its own point."),
+        ("one-point-an-epoch", [sum(e) for e in epochs], "Each batch gets its own point."),
+        ("one-point-an-epoch", [e[-1] for e in epochs], "Which loop is `add_scalar` in?"),
+        ("one-epoch-only", sum(epochs[:1], []), "Is there a `return` inside the loop?"),
+        ("one-epoch-only", sum(epochs[-1:], []), "Is one loop inside the other, with one writer?"),
+        ("zero-skipped", [loss for loss in wanted if loss], "A loss of 0.0 is false in an `if`."),
+        *(
+            ("value-and-step-swapped", steps, "The value comes before the step.")
+            for steps in (range(len(wanted)), [b for e in epochs for b in range(len(e))])
+        ),
+        *(("values-rounded", [round(x, n) for x in wanted], each) for n in range(9)),
+        ("values-rounded", [int(loss) for loss in wanted], each),
+        ("losses-accumulated", sums, each),
+        ("losses-accumulated", [total / n for n, total in enumerate(sums, start=1)], each),
+        ("losses-accumulated", [total for e in epochs for total in accumulate(e)], each),
+    ]
+    for name, result, advice in wrong:
+        if agree(values, result):
+            raise Mistake(name, f"{found}\n{advice}")
+    if agree(sorted(values), sorted(wanted)):
+        raise Mistake("points-out-of-order", f"{found}\nFinish one epoch before the next.")
+    if not all(any(agree([value], [loss]) for loss in wanted) for value in values):
+        raise Mistake("values-changed", f"{found}\n{each}")
+    counts = f"{found}\nThat is {len(values)} points for {len(wanted)} batches."
+    if len(values) < len(wanted):
+        raise Mistake("points-missing", f"{counts} Which batches does your loop pass over?")
+    raise Mistake("points-repeated", f"{counts} Can one batch be logged twice?")
 
 
 def expect_steps(steps: list[int], losses: Losses, call: str) -> None:
@@ -112,7 +141,7 @@ def expect_steps(steps: list[int], losses: Losses, call: str) -> None:
     if steps == wanted:
         return
     places = [(e, b) for e, epoch in enumerate(losses) for b in range(len(epoch))]
-    found = f"{call} logged at the steps {steps}, not {wanted}."
+    found = f"{call} logged at the steps {brief(steps)}, not {brief(wanted)}."
     sizes = [len(epoch) for epoch in losses]
     starts, flat = [0, *accumulate(sizes)], sum(losses, [])
     wrong = [
@@ -130,7 +159,7 @@ def expect_steps(steps: list[int], losses: Losses, call: str) -> None:
         ("step-adds-epoch", [e + b for e, b in places], "An epoch is more than one step long."),
     ]
     uneven = f"The epochs have {sizes} batches. Do you take them all to be of one length?"
-    for lengths in (sizes, *([size] * len(sizes) for size in (*sizes, len(sizes)))):
+    for lengths in (sizes, *([size] * len(sizes) for size in (*sizes, len(sizes), 100, 1000))):
         wrong.append(("equal-epochs-assumed", [e * lengths[e] + b for e, b in places], uneven))
     for name, result, advice in wrong:
         if steps == result:
@@ -138,10 +167,18 @@ def expect_steps(steps: list[int], losses: Losses, call: str) -> None:
     if steps == [step + steps[0] for step in wanted]:
         advice = "Does your count live outside the function, and carry on from an earlier call?"
         raise Mistake("step-carried-over", f"{found}\n{advice}")
-    raise Mistake(None, found)
+    if any(later <= earlier for earlier, later in pairwise(steps)):
+        advice = "A step repeats or goes back. Does one count run through all the epochs?"
+        raise Mistake("step-restarts", f"{found}\n{advice}")
+    raise Mistake("steps-skipped", f"{found}\nDoes your count grow by 1 a batch, and only then?")
 
 
-def agree(values: list[float], wanted: list[float]) -> bool:
+def brief(values: Sequence[Any]) -> str:
+    text = str(list(values))
+    return text if len(text) < 90 else f"{text[:80].rpartition(',')[0]}, ...]"
+
+
+def agree(values: Sequence[float], wanted: Sequence[float]) -> bool:
     # Event files hold float32.
     pairs = zip(values, wanted)
     return len(values) == len(wanted) and all(isclose(a, b, rel_tol=1e-6) for a, b in pairs)
@@ -156,14 +193,16 @@ def across_epochs(answer: Any) -> None:
 @exercise.check
 def any_lengths(answer: Any) -> None:
     """Takes epochs of any length, any values, and a `Path`."""
-    expect_log(answer, [[2.5, 1.5], [0.75, 0.5, 0.625, 0.25], [0.125]], Path)
-    expect_log(answer, [[], [0.5, 0.5, 0.0], [], [0.123456, 0.5, -1.5]])
+    expect_log(answer, [[2.5, 1.5], [0.75, 0.5, 0.625, 0.25], [0.125]], Path, exists=True)
+    expect_log(answer, [[], [0.5, 0.5, 0.0], [], [0.00123456, 0.5, -1.5, 2500.0]])
+    expect_log(answer, [[1 + n / 8 for n in range(110)], *([n + 0.5] for n in range(11))])
 
 
 @exercise.check
 def closes(answer: Any) -> None:
     """Closes the writer, even with nothing to log."""
-    for losses in ([[0.5, 0.25], [0.125]], []):
+    cases: list[Losses] = [[[0.5, 0.25], [0.125]], [[]]]
+    for losses in cases:
         if expect_log(answer, losses):
             raise Mistake(
                 "writer-not-closed",

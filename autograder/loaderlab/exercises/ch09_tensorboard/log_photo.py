@@ -27,6 +27,8 @@ exercise = Exercise(
                    "axes-miscounted",
                    "A colour image has three axes and a grey one has two. Does your layout fit "
                    "this one?"),
+        KnownError(NotImplementedError, "Got <class", "not-an-array",
+                   "The writer takes a NumPy array or a tensor, after the tag."),
     ),
 )
 # fmt: on
@@ -61,8 +63,15 @@ def expect_pixels(answer: Any, photo: np.ndarray, tag: str, step: int) -> None:
         image, levels / high * 255
     ):
         name, advice = "image-stretched", "Its contrast was stretched. Log the pixels as they are."
+    elif looks_like(image, levels.flip(0)):
+        name, advice = "channels-reversed", "Red and blue have changed places."
+    elif looks_like(image.flatten().sort().values, levels.flatten().sort().values):
+        name, advice = "pixels-moved", "Its values are right, but not in their places."
+    elif photo.ndim == 3 and (image == image[0]).all():
+        name, advice = "colour-lost", "It is grey. Do all three channels reach the writer?"
     else:
-        name, advice = None, "Each pixel should keep its place and its value."
+        name = "wrong-range"
+        advice = "Its values have changed. Is it `uint8`, or floats from 0 to 1, when you log it?"
     raise Mistake(
         name,
         f"{words} logged another picture. {advice}",
@@ -84,6 +93,7 @@ def grey(answer: Any) -> None:
 
 @exercise.check
 def thin(answer: Any) -> None:
-    """Isn't misled by a height or width of 3."""
+    """Isn't misled by a height or width of 3 or 1."""
     expect_photo(answer, 3, 5, 3, step=12)
-    expect_photo(answer, 5, 3)
+    for shape in ((5, 3), (3, 5), (1, 4, 3), (4, 1)):
+        expect_photo(answer, *shape)

@@ -24,13 +24,14 @@ exercise = Exercise(
     section=RERUNS,
     hints=(
         "There are two cases. How do you tell a step of 0 from no step at all?",
-        "For a new run, try one name after another until a folder doesn't exist.",
+        "For a new run, any number of names may be taken. How can you ask whether one is?",
         "For a resumed run, which of the writer's options hides the steps that will be repeated?",
     ),
     errors=(
         KnownError(Exception, "'str' object has no attribute|for /: 'str'", "path-assumed",
                    "`root` may be a `str`."),
         KnownError(TypeError, r"for \+: '\w*Path'", "str-assumed", "`root` may be a `Path`."),
+        KnownError(FileNotFoundError, "", "root-missing", "`root` may not exist yet."),
     ),
 )
 # fmt: on
@@ -54,28 +55,35 @@ def opened(answer: Any, root: str | Path, name: str, *step: int) -> tuple[Summar
     return writer, call
 
 
-def expect_new(answer: Any, name: str, taken: list[str], expected: str, kind: type = Path) -> None:
+def expect_new(
+    answer: Any, name: str, taken: list[str], expected: str, kind: type = Path
+) -> SummaryWriter:
     with scratch() as (root, _):
         logs = root / "logs"
+        # The first run has events, and the others haven't logged yet.
         for run in taken:
-            write_run(logs / run, {"loss": OLD[:1]})
+            (logs / run).mkdir(parents=True)
+        if taken:
+            write_run(logs / taken[0], {"loss": OLD})
         writer, call = opened(answer, kind(logs), name)
         chosen = folder_of(writer).name
         found = f"With the runs {taken} in `root`, {call} writes in `{chosen}`, not `{expected}`."
         writer.close()
-        if not all(read_points(logs / run) for run in taken):
+        if taken and len(read_points(logs / taken[0])) < len(OLD):
             raise Mistake("old-run-lost", f"After {call}, an earlier run is deleted or hidden.")
         if chosen in taken:
             advice = "Two runs in one folder share their steps, so the curve doubles back."
             raise Mistake("overlapping-steps", f"{found}\n{advice}")
         if chosen != expected:
             raise Mistake("wrong-run-name", f"{found}\nWhich is the first name that is free?")
+    return writer
 
 
 def expect_resumed(answer: Any, step: int, kind: type = Path) -> None:
     with scratch() as (root, _):
         logs = root / "logs"
         write_run(logs / "base", {"loss": OLD})
+        (logs / "base-2").mkdir()
         writer, call = opened(answer, kind(logs), "base", step)
         writer.close()
         chosen, left = folder_of(writer).name, [p.step for p in read_points(logs / "base")]
@@ -104,10 +112,12 @@ def expect_resumed(answer: Any, step: int, kind: type = Path) -> None:
 
 
 @exercise.check
-def first_run(answer: Any) -> None:
+def first_run(answer: Any) -> str | None:
     """Gives a first run the plain name."""
     expect_new(answer, "base", [], "base")
-    expect_new(answer, "base", ["baseline"], "base", str)
+    if expect_new(answer, "base", ["baseline"], "base", str).purge_step is None:
+        return "Right. With `purge_step=0` on a new run, every reader would obey a later purge."
+    return None
 
 
 @exercise.check
@@ -115,6 +125,7 @@ def rerun(answer: Any) -> None:
     """Gives a rerun the first free name, and leaves earlier runs alone."""
     expect_new(answer, "lr=0.1", ["lr=0.1"], "lr=0.1-2")
     expect_new(answer, "base", ["base", "base-2", "base-3", "base-5"], "base-4")
+    expect_new(answer, "a", ["a", *(f"a-{number}" for number in range(2, 12))], "a-12")
 
 
 @exercise.check

@@ -1,2 +1,9 @@
 CHAPTER = "11_streaming"
-ORDER = ("sharded_lines", "shuffle_buffer", "rank_epochs", "eval_share", "resumable")
+ORDER = (
+    "fitting_loader",
+    "sharded_lines",
+    "shuffle_buffer",
+    "rank_epochs",
+    "eval_share",
+    "resumable",
+)

@@ -1,11 +1,11 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from math import ceil
 from operator import index
 from typing import Any
 
 from loaderlab.checking.datasets import take
 from loaderlab.checking.exercise import Exercise
-from loaderlab.checking.explain import trying
+from loaderlab.checking.explain import KnownError, trying
 from loaderlab.checking.isolation import seed_globals
 from loaderlab.checking.tensors import expect_type
 from loaderlab.checking.verdict import Mistake
@@ -20,7 +20,11 @@ exercise = Exercise(
         "`DistributedSampler` either repeats rows or drops them, so this needs no sampler class.",
         "Think of dealing cards until the pack runs out. Which cards does player `rank` get?",
     ),
-    errors=DISTRIBUTED_ERRORS,
+    errors=(
+        *DISTRIBUTED_ERRORS,
+        KnownError(TypeError, "'float' object", "float-index", "`/` always gives a `float`."),
+        KnownError(ValueError, "zero", "step-of-zero", "`rank` may be 0, and so may `n`."),
+    ),
 )
 
 CASES = ((6, 2), (10, 3), (9, 4), (11, 4), (5, 1), (2, 5), (0, 2), (101, 8))
@@ -33,6 +37,9 @@ def shares(answer: Any, rows: int, ranks: int) -> list[list[int]]:
         seed_globals(rank)  # separate processes share no generator
         with trying(call):
             share = expect_type(answer(rows, rank, ranks), Iterable, call, "a list")
+            if isinstance(share, Iterator):
+                message = f"{call} is an iterator, which a loader would use up in one pass."
+                raise Mistake("wrong-type", f"{message} It should be a list.")
             indices = take(share, 500, call)
         try:
             found.append([index(each) for each in indices])

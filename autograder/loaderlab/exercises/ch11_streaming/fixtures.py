@@ -10,6 +10,22 @@ from loaderlab.checking.datasets import expect_class
 from loaderlab.checking.explain import KnownError
 from loaderlab.checking.verdict import Mistake
 
+SHUFFLED_STREAM = KnownError(
+    ValueError,
+    "IterableDataset: expected unspecified",
+    "shuffle-on-stream",
+    "A loader shuffles indices, and a stream has none. So it takes neither `shuffle=True` nor a "
+    "sampler.",
+    section="A dataset with no index",
+)
+
+NOT_AN_ITERATOR = KnownError(
+    TypeError,
+    "non-iterator",
+    "not-an-iterator",
+    "`__iter__` has to give an iterator. Which keyword makes a function into one?",
+)
+
 DISTRIBUTED_ERRORS = (
     KnownError(
         Exception,

@@ -28,7 +28,7 @@ def dataset_of(answer: Any, text: str, kind: type = Path) -> Iterator[Any]:
 
 def one_pass(dataset: Any, where: str = "with no workers") -> list[str]:
     with trying(f"a pass over your dataset, {where}"):
-        lines = take(dataset, 200, "Your dataset")
+        lines = take(dataset, 10_000, "Your dataset")
     return [str(expect_type(line, str, "An item", "a `str`")) for line in lines]
 
 
@@ -57,6 +57,10 @@ def expect_lines(answer: Any, text: str, lines: list[str], name: str | None, adv
         name, advice = "extra-blank-line", "A final line end doesn't start another line."
     elif lost and not extra and name is None:
         name, advice = "lines-lost", "With no workers, the main process has to give every line."
+    elif name is None:
+        name, advice = "line-altered", "Only the line end should go."
+        if not lost and set(extra) <= set(lines):
+            name, advice = "lines-repeated", "Each line comes once."
     message = f"From the file `{text!r}`, you give `{found}`, not `{lines}`. {advice}"
     raise Mistake(name, message.strip())
 

@@ -15,7 +15,7 @@ exercise = Exercise(
     CHAPTER,
     section="Sharding over ranks",
     hints=(
-        "Make one `DistributedSampler`, and a loader that uses it. Which of the two shuffles?",
+        "Which object knows the rank, and which one makes batches? Only one of them shuffles.",
         "The ranks never talk to each other, yet must cut up the same order. What does that say "
         "about their seeds?",
         "The sampler can't tell that a new epoch has begun. When do you have to tell it?",
@@ -27,6 +27,13 @@ exercise = Exercise(
             "mutually exclusive with shuffle",
             "sampler-and-shuffle",
             "A sampler decides the order by itself. Which of the two should shuffle here?",
+        ),
+        KnownError(
+            TypeError,
+            "'int' object is not iterable",
+            "sampler-as-batch-sampler",
+            "A number stands where a list should. Is a sampler of single indices passed as the "
+            "`batch_sampler`?",
         ),
     ),
 )
@@ -74,7 +81,7 @@ def job(
 @exercise.check
 def shares(answer: Any) -> None:
     """The ranks share out every row, in equal numbers."""
-    for rows, size, ranks in ((24, 4, 2), (22, 3, 4), (5, 2, 1)):
+    for rows, size, ranks in ((24, 4, 2), (22, 3, 4), (5, 2, 1), (2, 2, 5)):
         for epoch in job(answer, rows, size, ranks, 5, 2):
             expect_shared(epoch, rows)
 

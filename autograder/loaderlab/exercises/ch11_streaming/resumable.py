@@ -9,14 +9,14 @@ from loaderlab.checking.explain import KnownError, trying
 from loaderlab.checking.tensors import expect_type
 from loaderlab.checking.verdict import Mistake
 from loaderlab.exercises.ch11_streaming import CHAPTER
-from loaderlab.exercises.ch11_streaming.fixtures import Source, expect_stream_class
+from loaderlab.exercises.ch11_streaming.fixtures import NOT_AN_ITERATOR, Source, expect_stream_class
 
 exercise = Exercise(
     "resumable",
     CHAPTER,
     section="Resuming mid-epoch",
     hints=(
-        "One number says how far a pass has come. `itertools.islice` can skip that many items.",
+        "What is the least that you could save, to find the same place in a later pass?",
         "A generator pauses at `yield`. When `state_dict` is called, has the line after it run?",
         "How far this pass has come, and where the next should start, are two different things.",
     ),
@@ -28,6 +28,7 @@ exercise = Exercise(
             "The source has no length or positions. All that you can do is loop over it.",
         ),
         KnownError(KeyError, "", "state-keys-differ", "Do both methods use the same keys?"),
+        NOT_AN_ITERATOR,
     ),
 )
 
@@ -35,7 +36,7 @@ LENGTH = 7
 ITEMS = list(Source(LENGTH))
 
 
-def make(answer: Any, state: Any = None, source: Source | None = None) -> Any:
+def make(answer: Any, state: Any = None, source: Any = None) -> Any:
     expect_stream_class(answer, "state_dict", "load_state_dict")
     with trying("`Resumable(source)`"):
         stream = answer(source or Source(LENGTH))
@@ -90,7 +91,8 @@ def expect_pass(stream: Any, start: int, when: str, name: str | None, advice: st
 def passes(answer: Any) -> None:
     """Yields the source's items, from the start at each pass."""
     stream = make(answer)
-    expect_pass(stream, 0, "The first pass", None, "")
+    advice = "With no state loaded, it passes on every item as it is."
+    expect_pass(stream, 0, "The first pass", "items-changed", advice)
     advice = "Where does a pass start, if no state was loaded?"
     expect_pass(stream, 0, "The second pass", "position-not-reset", advice)
     next(iter(stream))
@@ -134,6 +136,11 @@ def next_epoch(answer: Any) -> None:
     finished = saved(stream)
     advice = "For how many passes does a loaded state count?"
     expect_pass(stream, 0, "The pass after a resumed one", "resumes-every-epoch", advice)
+    stream = make(answer, state_after(make(answer), 3))
+    part_way(stream, 1)
+    expect_pass(
+        stream, 0, "The pass after an unfinished resumed one", "resumes-every-epoch", advice
+    )
     advice = "Where does the stream stand once a pass has ended?"
     when = "Saved between two passes and loaded, it"
     expect_pass(make(answer, finished), 0, when, "position-not-reset", advice)
@@ -158,3 +165,39 @@ def snapshots(answer: Any) -> None:
             "state-shared",
             "A saved state changed when the stream moved on. Does `state_dict` make a new dict?",
         )
+
+
+@exercise.check
+def any_items(answer: Any) -> None:
+    """Keeps its place among equal items, zeros and `None`."""
+    items = [5, 0, 5, None, 5, "", 0]
+    state = state_after(make(answer, source=items), 5)
+    found = one_pass(make(answer, source=items)), one_pass(make(answer, state, items))
+    if found != (items, items[5:]):
+        raise Mistake(
+            "place-by-value",
+            f"Over `{items}`, a pass gives `{found[0]}`, and one resumed after 5 items gives "
+            f"`{found[1]}`. Does the place, or the end, depend on what an item is?",
+        )
+
+
+@exercise.check
+def used_streams(answer: Any) -> None:
+    """Saves and loads at any point of a stream's life."""
+    stream = make(answer)
+    part_way(stream, 4)
+    when = "Saved after a loop that stopped at 4 items, and loaded, it"
+    advice = "The pass didn't run out. Does leaving it, or saving, move the position?"
+    saved(stream)
+    expect_pass(make(answer, saved(stream)), 4, when, "position-lost", advice)
+
+    state = state_after(stream, 2)
+    when = "Left after 4 items, started again, saved after 2 and loaded, it"
+    advice = "Is the count set back when a pass begins?"
+    expect_pass(make(answer, state), 2, when, "position-not-reset", advice)
+
+    for start, loaded in ((2, state), (0, saved(make(answer)))):
+        part_way(stream, 5)
+        stream.load_state_dict(copy.deepcopy(loaded))
+        when = f"Used for 5 items, and then loaded with the state after {start}, it"
+        expect_pass(stream, start, when, "state-ignored", "Does a state replace the old place?")

@@ -1,6 +1,9 @@
 import builtins
 import copy
 import sys
+from collections import deque
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -9,12 +12,13 @@ from unittest.mock import patch
 from torch.utils.data import get_worker_info
 
 from loaderlab.checking.exercise import Exercise
-from loaderlab.checking.explain import KnownError, is_learners
+from loaderlab.checking.explain import Endless, KnownError, is_learners, trying
 from loaderlab.checking.memory import peak_bytes
 from loaderlab.checking.packing import pack
 from loaderlab.checking.verdict import Mistake
 from loaderlab.checking.workers import as_worker, in_workers
 from loaderlab.exercises.ch11_streaming import CHAPTER
+from loaderlab.exercises.ch11_streaming.fixtures import NOT_AN_ITERATOR, SHUFFLED_STREAM
 from loaderlab.exercises.ch11_streaming.lines import (
     dataset_of,
     expect_lines,
@@ -33,10 +37,21 @@ ERRORS = (
                "start of a character? Without an `encoding`, `open` uses the system's."),
     KnownError(ValueError, "closed file", "file-closed", "A file closes when its `with` block "
                "ends. Are the lines read only after that?"),
-    KnownError(TypeError, "non-iterator", "not-an-iterator", "`__iter__` has to give an iterator. "
-               "Which keyword makes a function into one?"),
     KnownError(AttributeError, "'str' object has no attribute '(open|read_|stat)", "path-only",
                "The path may be a `str` as well as a `Path`."),
+    KnownError(Exception, r"Path' object has no attribute|for \+: '\w*Path'", "str-only",
+               "The path may be a `Path` as well as a `str`."),
+    KnownError(ValueError, "process group has not been initialized", "rank-for-worker",
+               "`torch.distributed` knows about ranks, not about a loader's workers."),
+    KnownError(RuntimeError, "generator raised StopIteration", "short-file",
+               "`next` ran past the end. A file may have fewer lines than there are workers."),
+    KnownError(ValueError, "empty file", "short-file", "An empty file simply has no lines."),
+    KnownError(OSError, "Errno 22", "short-file",
+               "Did you `seek` to before the start? A file may have fewer bytes than workers."),
+    KnownError(OSError, "telling position disabled", "tell-in-loop",
+               "A text file can't `tell` its position inside a `for` loop over it."),
+    NOT_AN_ITERATOR,
+    SHUFFLED_STREAM,
 )
 # fmt: on
 
@@ -49,8 +64,8 @@ exercise = Exercise(
         "be opened, if every epoch and every worker is to start at the top?",
         "Every worker can read the whole file and keep only some lines. How could a line's number "
         "say whose it is?",
-        "Text mode turns CRLF into LF. `strip()` takes more than the line end, and `[:-1]` takes "
-        "something even from a line that has none.",
+        "Text mode turns CRLF into LF. What does your way of removing that do to a line that ends "
+        "in a space, and to a last line that has no line end?",
     ),
     errors=ERRORS,
     starts_workers=True,
@@ -58,6 +73,8 @@ exercise = Exercise(
 
 PLAIN = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu"]
 AWKWARD = ["same", "", "  indented", "same", "x" * 90, "café ❦", "", "tab\t", "z"]
+# More lines than a usual block or shuffle buffer holds.
+LONG_FILE = 12_000
 
 
 @exercise.check
@@ -72,6 +89,7 @@ def exact_lines(answer: Any) -> None:
         ("a\nb\na\n", ["a", "b", "a"], "repeats-lost", "Equal lines are separate lines."),
         ("café ❦\n", ["café ❦"], "wrong-encoding", "Is the file read as UTF-8?"),
         ("a\fb\u2028c\n", ["a\fb\u2028c"], "split-too-often", "Only LF and CRLF end a line."),
+        ('# A, "b"\\n\n', ['# A, "b"\\n'], "line-altered", "No character has a meaning here."),
         ("", [], None, ""),
     ):
         expect_lines(answer, text, lines, name, advice)
@@ -94,9 +112,16 @@ def every_epoch(answer: Any) -> None:
 
 
 @exercise.check
-def any_workers(answer: Any) -> str | None:
+def any_workers(answer: Any) -> None:
     """Gives each line once, with any number of workers."""
-    for lines, end, last in ((PLAIN, "\n", "\n"), (AWKWARD, "\r\n", ""), (AWKWARD * 5, "\n", "")):
+    files: tuple[tuple[list[str], str, str], ...] = (
+        (PLAIN, "\n", "\n"),
+        (AWKWARD, "\r\n", ""),
+        (["a"], "\n", ""),
+        ([], "\n", ""),
+        (AWKWARD * 5, "\n", ""),
+    )
+    for lines, end, last in files:
         with dataset_of(answer, end.join(lines) + last) as dataset:
             pack(dataset)
             for workers in (2, 1, 7, 11, 3):
@@ -104,7 +129,31 @@ def any_workers(answer: Any) -> str | None:
                 expect_once(found, lines)
             one_pass(dataset)
             expect_once(shares(dataset, 2, copy.copy), lines, ", after a pass with none")
-    return None if sum(map(bool, found)) > 1 else "Right, though one worker does all the work."
+
+
+@exercise.check
+def many_lines(answer: Any) -> str | None:
+    """Shares out a file of many lines."""
+    lines = [str(number) for number in range(2500)]
+    with dataset_of(answer, "\n".join(lines)) as dataset:
+        found = shares(dataset, 2, copy.deepcopy)
+        expect_once(found, lines)
+    return None if all(found) else "Right, though here one worker did all the work."
+
+
+@exercise.check
+def long_lines(answer: Any) -> None:
+    """Keeps long lines whole."""
+    # A block of 2^k bytes would end between CR and LF, and the next one inside an "é".
+    lines = ["x" * 15, *("é" * (2**k - 1) for k in range(3, 15))]
+    with dataset_of(answer, "\r\n".join(lines) + "\r\n") as dataset:
+        found = one_pass(dataset, "on long lines")
+    if sorted(found) != sorted(lines):
+        raise Mistake(
+            "long-line-broken",
+            "Short lines come out right, but lines of thousands of characters don't. If you read "
+            "in blocks, what happens where one ends inside a line, a character or a CRLF?",
+        )
 
 
 @exercise.check
@@ -137,24 +186,26 @@ def streams(answer: Any) -> None:
     with dataset_of(answer, "a\n") as small:
         one_pass(small)  # whatever it imports is loaded now
 
-    def drain(dataset: Any) -> None:
-        for _ in zip(range(2000), dataset):
-            pass
+    def drain(dataset: Any, most: int) -> None:
+        deque(islice(dataset, most), maxlen=0)
 
-    def in_main_and_worker() -> None:
-        dataset = answer(path)
-        drain(dataset)
-        with as_worker(dataset, 0, 1):
-            drain(dataset)
+    def in_main_and_workers() -> None:
+        # A reader that takes a character at a time runs out of steps, and has shown enough by then.
+        with suppress(Endless), trying("a pass over a file of 8 MB"):
+            dataset = answer(path)
+            drain(dataset, LONG_FILE)
+            for worker_id, workers in ((0, 1), (1, 2)):
+                with as_worker(dataset, worker_id, workers):
+                    drain(dataset, 10)
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder, "long.txt")
-        path.write_bytes(b"".join(b"%9999d\n" % number for number in range(500)))
-        peak = peak_bytes(in_main_and_worker)
-    if peak > 4_500_000:
+        path.write_bytes(b"".join(b"%699d\n" % number for number in range(LONG_FILE)))
+        peak = peak_bytes(in_main_and_workers)
+    if peak > 700 * LONG_FILE * 0.95:
         raise Mistake(
             "whole-file-held",
-            f"On a file of 5 MB, your dataset held {peak / 1e6:.0f} MB at once. Which call reads, "
+            f"On a file of 8 MB, your dataset held {peak / 1e6:.0f} MB at once. Which call reads, "
             "or which list collects, every line?",
         )
 

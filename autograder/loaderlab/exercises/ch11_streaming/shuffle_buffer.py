@@ -12,7 +12,7 @@ from loaderlab.checking.seeding import expect_seeded
 from loaderlab.checking.tensors import expect_type
 from loaderlab.checking.verdict import Mistake
 from loaderlab.exercises.ch11_streaming import CHAPTER
-from loaderlab.exercises.ch11_streaming.fixtures import Source, lost_and_extra
+from loaderlab.exercises.ch11_streaming.fixtures import SHUFFLED_STREAM, Source, lost_and_extra
 
 # fmt: off
 ERRORS = (
@@ -26,6 +26,10 @@ ERRORS = (
                "one out by its position?"),
     KnownError(RuntimeError, "generator raised StopIteration", "short-stream",
                "The stream may end at any point, even before the buffer is full."),
+    KnownError(ValueError, "empty range|low >= high", "empty-choice",
+               "There was nothing to draw from. Can every place in the buffer be drawn, even in a "
+               "buffer of 1?"),
+    SHUFFLED_STREAM,
 )
 # fmt: on
 
@@ -73,6 +77,9 @@ def each_once(answer: Any) -> None:
     """Yields each item once."""
     for length, size in ((14, 4), (3, 7), (5, 5), (6, 1), (0, 2)):
         numbers(answer, length, size)
+    if len(run(answer, iter(Source(14)), 14, 4)) != 14:
+        message = "Items were lost from a generator, which can be read only once. Do you start "
+        raise Mistake("stream-read-twice", message + "on `items` twice?")
 
 
 @exercise.check
