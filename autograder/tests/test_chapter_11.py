@@ -57,7 +57,7 @@ def test_two_ranks_cover_the_data_once_and_listen_on_loopback_only(tmp_path, cap
     assert len(re.findall(r"shares of \[3000, 3000\].*each row once: True", printed)) == 2
     assert len(set(re.findall(r"starting (\[.+\])", printed))) == 2
     assert f"{words:,} words in all" in printed
-    assert all(ipaddress.ip_address(address).is_loopback for _, address in seen)
+    assert {ipaddress.ip_address(address).is_loopback for _, address in seen} == {True}
     assert not any(process.is_running() for process, _ in seen)
 
 
