@@ -14,7 +14,8 @@ GROUPS = {
     "sister": "brother mother father daughter son aunt uncle cousin niece wife friend sisters",
     "two": "three four five six seven eight ten twelve few several half",
     "morning": "day evening night afternoon morrow week monday tuesday wednesday saturday next",
-    "darcy": "bingley wickham collins bennet elizabeth gardiner hurst denny mr",
+    "darcy": "bingley wickham collins bennet elizabeth gardiner hurst denny mr tilney knightley "
+    "elton weston crawford rushworth willoughby ferrars thorpe",
     "pounds": "thousand hundred fifty forty thirty twenty fifteen ten seven five income year",
 }
 

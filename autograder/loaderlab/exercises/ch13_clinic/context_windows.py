@@ -39,7 +39,7 @@ exercise = Exercise(
     ),
 )
 
-_ = None
+_: None = None
 
 
 @dataclass(frozen=True)
