@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 
+import numpy as np
 import torch
 from torch.utils.data import Sampler, SubsetRandomSampler, WeightedRandomSampler
 
@@ -250,3 +251,37 @@ def balanced_sampler(labels, seed):
     weights = 1 / labels.bincount()[labels]
     generator = shared.manual_seed(seed)
     return WeightedRandomSampler(weights, len(labels), generator=generator)
+
+
+# %% wrong: seed-zero-ignored (a stand-in)
+def balanced_sampler(labels, seed):
+    w = (1 / torch.bincount(labels))[labels]
+    g = torch.Generator().manual_seed(seed or 1)
+    return WeightedRandomSampler(w, len(labels), generator=g)
+
+
+# %% right: quotas that cycle through each class
+class balanced_sampler:
+    def __init__(self, labels, seed):
+        self.rows = [np.flatnonzero(labels.numpy() == c) for c in np.unique(labels)]
+        self.n, self.rng = len(labels), np.random.default_rng(seed)
+
+    def __len__(self):
+        return self.n
+
+    def __iter__(self):
+        o = self.rng.permutation(len(self.rows))
+        k = len(o)
+        out = np.concatenate(
+            [
+                np.resize(self.rng.permutation(self.rows[c]), self.n // k + (j < self.n % k))
+                for j, c in enumerate(o)
+            ]
+        )
+        return iter(self.rng.permutation(out).tolist())
+
+
+# %% wrong: seed-zero-ignored (42 stands in)
+def balanced_sampler(labels, seed):
+    generator = torch.Generator().manual_seed(seed or 42)
+    return WeightedRandomSampler(1 / labels.bincount()[labels], len(labels), generator=generator)

@@ -129,3 +129,21 @@ def dataset_mean(loader):
 # %% wrong: wrong-shape (squeezed away a single feature)
 def dataset_mean(loader):
     return torch.cat([x for x, _ in loader]).mean(0, keepdim=True).squeeze()
+
+
+# %% wrong: batch-axis-lost (a bare squeeze)
+def dataset_mean(loader):
+    total, n = 0, 0
+    for x, y in loader:
+        total = total + x.squeeze().sum(0)
+        n += len(x)
+    return total / n
+
+
+# %% wrong: wrong-count (every number)
+def dataset_mean(loader):
+    total, n = 0, 0
+    for x, y in loader:
+        total = total + x.sum(0)
+        n += x.numel()
+    return total / n

@@ -83,3 +83,15 @@ def endless_batches(loader):
     batches = []
     while True:
         batches.extend(loader)
+
+
+# %% wrong: comes-to-an-end (a large count)
+def endless_batches(loader):
+    for _ in range(10_000):
+        yield from loader
+
+
+# %% wrong: recursion-grows
+def endless_batches(loader):
+    yield from loader
+    yield from endless_batches(loader)

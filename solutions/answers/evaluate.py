@@ -375,3 +375,16 @@ def evaluate(model, loader, loss_fn):
             right += ((p > 0.5) == y).sum().item()
             seen += len(y)
     return total / seen, right / seen
+
+
+# %% wrong: result-rounded
+def evaluate(model, loader, loss_fn):
+    model.eval()
+    total, right, n = 0.0, 0, 0
+    with torch.no_grad():
+        for x, y in loader:
+            p = model(x)
+            total += loss_fn(p, y).item() * len(x)
+            right += ((p > 0.5) == y).sum().item()
+            n += len(x)
+    return round(total / n, 4), round(right / n, 4)

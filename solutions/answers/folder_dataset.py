@@ -447,3 +447,47 @@ class FolderDataset(Dataset):
     def __getitem__(self, index):
         path = self.paths[index]
         return to_tensor(Image.open(path.name).convert("RGB")), self.classes.index(path.parent.name)
+
+
+# %% wrong: not-scaled (unless a pixel exceeds 1)
+class FolderDataset(Dataset):
+    def __init__(self, root):
+        root = Path(root)
+        self.classes = sorted(
+            p.name for p in root.iterdir() if p.is_dir() and not p.name.startswith(".")
+        )
+        self.items = [
+            (f, k)
+            for k, c in enumerate(self.classes)
+            for f in (root / c).iterdir()
+            if f.suffix in (".png", ".jpg")
+        ]
+
+    def __len__(self):
+        return len(self.items)
+
+    def __getitem__(self, i):
+        f, k = self.items[i]
+        x = np.array(Image.open(f).convert("RGB"))
+        return torch.from_numpy(x).permute(2, 0, 1) / (255 if x.max() > 1 else 1), k
+
+
+# %% wrong: hidden-root
+class FolderDataset(Dataset):
+    def __init__(self, root):
+        root = Path(root)
+        self.classes = sorted(p.name for p in root.iterdir() if p.is_dir() and "/." not in str(p))
+        self.items = [
+            (f, k)
+            for k, c in enumerate(self.classes)
+            for f in (root / c).iterdir()
+            if f.suffix in (".png", ".jpg")
+        ]
+
+    def __len__(self):
+        return len(self.items)
+
+    def __getitem__(self, i):
+        f, k = self.items[i]
+        x = np.array(Image.open(f).convert("RGB"))
+        return torch.from_numpy(x).permute(2, 0, 1) / 255, k

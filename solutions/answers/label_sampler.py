@@ -164,7 +164,7 @@ class LabelSampler(Sampler):
         return len(self.rows)
 
 
-# %% wrong: iter-missing
+# %% wrong: misspelt-method
 class LabelSampler(Sampler):
     def __init__(self, labels, wanted):
         self.labels = labels
@@ -243,6 +243,15 @@ class LabelSampler(Sampler):
 
     def __iter__(self):
         return iter(self.rows)
+
+    def __len__(self):
+        return len(self.rows)
+
+
+# %% wrong: iter-missing
+class LabelSampler(Sampler):
+    def __init__(self, labels, wanted):
+        self.rows = [row for row, label in enumerate(labels) if label in wanted]
 
     def __len__(self):
         return len(self.rows)

@@ -218,3 +218,40 @@ def pad_collate(samples, pad_id):
     tokens = pad_sequence(rows, batch_first=True, padding_value=pad_id)
     mask = torch.arange(tokens.shape[1]) < lengths[:, None]
     return tokens, mask, torch.tensor(labels)
+
+
+# %% right: through a packed sequence, which refuses an empty one
+def pad_collate(samples, pad_id=0):
+    seqs, labels = zip(*samples)
+    tokens = torch.nn.utils.rnn.pad_packed_sequence(
+        torch.nn.utils.rnn.pack_sequence(seqs, enforce_sorted=False), True, pad_id
+    )[0]
+    lengths = torch.tensor([len(s) for s in seqs])
+    mask = torch.arange(tokens.shape[1]) < lengths[:, None]
+    return tokens, mask, torch.tensor(labels)
+
+
+# %% right: uses up the list
+def pad_collate(samples, pad_id=0):
+    seqs, labels = zip(*[samples.pop(0) for _ in range(len(samples))])
+    tokens = pad_sequence(seqs, batch_first=True, padding_value=pad_id)
+    lengths = torch.tensor([len(s) for s in seqs])
+    mask = torch.arange(tokens.shape[1]) < lengths[:, None]
+    return tokens, mask, torch.tensor(labels)
+
+
+# %% wrong: ids-through-float
+def pad_collate(samples, pad_id=0):
+    seqs, labels = zip(*samples)
+    tokens = pad_sequence([s.float() for s in seqs], True, pad_id).long()
+    lengths = torch.tensor([len(s) for s in seqs])
+    mask = torch.arange(tokens.shape[1]) < lengths[:, None]
+    return tokens, mask, torch.tensor(labels)
+
+
+# %% right: grows the samples in place, which earns a remark
+def pad_collate(samples, pad_id=0):
+    lengths = torch.tensor([len(tokens) for tokens, _ in samples])
+    mask = torch.arange(lengths.max()) < lengths.unsqueeze(1)
+    tokens = torch.stack([tokens.resize_(mask.shape[1]) for tokens, _ in samples])
+    return tokens.masked_fill(~mask, pad_id), mask, torch.tensor([label for _, label in samples])

@@ -2,7 +2,14 @@ import random
 
 import numpy as np
 import torch
-from torch.utils.data import DataLoader, RandomSampler, Subset
+from torch.utils.data import (
+    DataLoader,
+    DistributedSampler,
+    IterableDataset,
+    RandomSampler,
+    Subset,
+    SubsetRandomSampler,
+)
 
 
 # %% right: a sampler holds the generator
@@ -142,7 +149,7 @@ def seeded_loader(dataset, batch_size, seed):
     return DataLoader(dataset, batch_size, sampler=iter(order))
 
 
-# %% wrong: batches-never-mix
+# %% right: shuffles inside each batch, which earns a remark
 class Order:
     def __init__(self, n, seed):
         self.n, self.rng = n, random.Random(seed)
@@ -194,3 +201,50 @@ def seeded_loader(dataset, batch_size, seed):
 def seeded_loader(dataset, batch_size, seed):
     generator = torch.Generator().manual_seed(seed)
     return DataLoader(dataset, batch_size, True, RandomSampler(dataset, generator=generator))
+
+
+# %% right: the short batch stands anywhere
+class Batches:
+    def __init__(self, n, b, seed):
+        self.n, self.b, self.rng = n, b, random.Random(seed)
+
+    def __iter__(self):
+        o = self.rng.sample(range(self.n), self.n)
+        bs = [o[i : i + self.b] for i in range(0, self.n, self.b)]
+        self.rng.shuffle(bs)
+        return iter(bs)
+
+
+def seeded_loader(dataset, batch_size, seed):
+    return DataLoader(dataset, batch_sampler=Batches(len(dataset), batch_size, seed))
+
+
+# %% right: a shuffled stream
+class Stream(IterableDataset):
+    def __init__(self, d, seed):
+        self.d, self.rng = d, random.Random(seed)
+
+    def __iter__(self):
+        return (self.d[i] for i in self.rng.sample(range(len(self.d)), len(self.d)))
+
+
+def seeded_loader(dataset, batch_size, seed):
+    return DataLoader(Stream(dataset, seed), batch_size)
+
+
+# %% right: a loader that sets its sampler's epoch
+class L(DataLoader):
+    def __iter__(self):
+        self.sampler.set_epoch(self.sampler.epoch + 1)
+        yield from super().__iter__()
+
+
+def seeded_loader(dataset, batch_size, seed):
+    return L(dataset, batch_size, sampler=DistributedSampler(dataset, 1, 0, seed=seed * 1000))
+
+
+# %% wrong: not-shuffled (only whole batches move)
+def seeded_loader(dataset, batch_size, seed):
+    batches = [batch.tolist() for batch in torch.arange(len(dataset)).split(batch_size)]
+    order = SubsetRandomSampler(batches, torch.Generator().manual_seed(seed))
+    return DataLoader(dataset, batch_sampler=order)

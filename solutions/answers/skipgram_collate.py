@@ -219,3 +219,14 @@ def skipgram_collate(samples, max_len=500):
     mask = torch.tensor([[j < len(row) for j in range(width)] for row in rows])
     labels = [[float(j < len(near)) for j in range(width)] for _, near, _ in samples]
     return torch.tensor([[s[0]] for s in samples]), words, mask, torch.tensor(labels)
+
+
+# %% wrong: not-truncated (a default of 512)
+def skipgram_collate(samples, max_len=512):
+    rows = [(c + n)[:max_len] for _, c, n in samples]
+    L = max(map(len, rows))
+    words = torch.tensor([r + [0] * (L - len(r)) for r in rows], dtype=torch.long)
+    mask = torch.arange(L) < torch.tensor([len(r) for r in rows])[:, None]
+    labels = (torch.arange(L) < torch.tensor([len(c) for _, c, _ in samples])[:, None]).float()
+    centers = torch.tensor([[s[0]] for s in samples])
+    return centers, words, mask, labels

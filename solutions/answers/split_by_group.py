@@ -105,7 +105,7 @@ def split_by_group(dataset, groups, val_fraction, seed):
     return Subset(dataset, train), Subset(dataset, val)
 
 
-# %% wrong: global-generator
+# %% wrong: seed-ignored (the global generator)
 def split_by_group(dataset, groups, val_fraction, seed):
     ids = sorted(set(groups))
     random.shuffle(ids)

@@ -1,3 +1,4 @@
+import hashlib
 import random
 
 import numpy as np
@@ -137,7 +138,7 @@ def split_dataset(dataset, val_fraction, seed):
     return Subset(dataset, order[cut:]), Subset(dataset, order[:cut])
 
 
-# %% wrong: global-generator
+# %% wrong: seed-ignored (the generator is never passed)
 def split_dataset(dataset, val_fraction, seed):
     generator = torch.Generator().manual_seed(seed)
     order = torch.randperm(len(dataset)).tolist()
@@ -191,3 +192,28 @@ def split_dataset(dataset, val_fraction, seed):
     random.Random(seed).shuffle(dataset)
     cut = int(len(dataset) * val_fraction)
     return dataset[cut:], dataset[:cut]
+
+
+# %% wrong: share-by-chance
+def split_dataset(dataset, val_fraction, seed):
+    n = len(dataset)
+    k = int(np.random.default_rng(seed).binomial(n, val_fraction))
+    order = torch.randperm(n, generator=torch.Generator().manual_seed(seed)).tolist()
+    return Subset(dataset, order[k:]), Subset(dataset, order[:k])
+
+
+# %% wrong: seed-ignored (seeds NumPy, draws with torch)
+def split_dataset(dataset, val_fraction, seed):
+    n = len(dataset)
+    k = round(n * val_fraction)
+    np.random.seed(seed)
+    order = torch.randperm(n).tolist()
+    return Subset(dataset, order[k:]), Subset(dataset, order[:k])
+
+
+# %% right: sorted by a hash
+def split_dataset(dataset, val_fraction, seed):
+    n = len(dataset)
+    k = round(n * val_fraction)
+    order = sorted(range(n), key=lambda i: hashlib.md5(f"{seed}:{i}".encode()).digest())
+    return Subset(dataset, order[k:]), Subset(dataset, order[:k])

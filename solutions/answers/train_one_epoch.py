@@ -598,3 +598,50 @@ def train_one_epoch(model, loader, loss_fn, optimizer):
         total += loss.item() * len(y)
         seen += len(y)
     return total / seen
+
+
+# %% wrong: result-rounded
+def train_one_epoch(model, loader, loss_fn, optimizer):
+    model.train()
+    total, n = 0.0, 0
+    for x, y in loader:
+        optimizer.zero_grad()
+        loss = loss_fn(model(x), y)
+        loss.backward()
+        optimizer.step()
+        total += loss.item() * len(x)
+        n += len(x)
+    return round(total / n, 4)
+
+
+# %% wrong: step-rescaled
+def train_one_epoch(model, loader, loss_fn, optimizer):
+    model.train()
+    total, n = 0.0, 0
+    for x, y in loader:
+        optimizer.zero_grad()
+        loss = loss_fn(model(x), y)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimizer.step()
+        total += loss.item() * len(x)
+        n += len(x)
+    return total / n
+
+
+# %% right: a closure
+def train_one_epoch(model, loader, loss_fn, optimizer):
+    model.train()
+    total, n = 0.0, 0
+    for x, y in loader:
+
+        def closure():
+            optimizer.zero_grad()
+            loss = loss_fn(model(x), y)
+            loss.backward()
+            return loss
+
+        loss = optimizer.step(closure)
+        total += loss.item() * len(x)
+        n += len(x)
+    return total / n

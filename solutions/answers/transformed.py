@@ -322,3 +322,34 @@ class Transformed(Dataset):
     def __getitem__(self, index):
         x, y = self.dataset[index]
         return self.transform(x), y
+
+
+# %% wrong: input-changed (writes into an item that is a list)
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, i):
+        item = self.dataset[i]
+        item = item if isinstance(item, list) else list(item)
+        item[0] = self.transform(item[0])
+        return tuple(item)
+
+
+# %% wrong: loader-differs (forwards every attribute)
+class Transformed(Dataset):
+    def __init__(self, dataset, transform):
+        self.dataset, self.transform = dataset, transform
+
+    def __getattr__(self, k):
+        return getattr(self.__dict__["dataset"], k)
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, i):
+        x, y = self.dataset[i]
+        return self.transform(x), y

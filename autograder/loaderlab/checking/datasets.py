@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.utils.data import DataLoader, Dataset, default_collate
+from torch.utils.data import DataLoader, Dataset, Sampler, default_collate
 
 from loaderlab.checking.explain import trying
 from loaderlab.checking.tensors import describe, same
@@ -60,8 +60,8 @@ def expect_class(answer: Any, *methods: str) -> None:
     if not inspect.isclass(answer):
         raise Mistake("not-callable", f"`check` needs the class itself, not {describe(answer)}.")
     for method in methods:
-        inherited = getattr(Dataset, method, None)
-        if getattr(answer, method, inherited) is not inherited:
+        placeholders = [getattr(base, method, None) for base in (Dataset, Sampler)]
+        if getattr(answer, method, None) not in (None, *placeholders):
             continue
         # Inside a class, Python renames `__len` to `_Name__len`.
         own = [name.removeprefix(f"_{answer.__name__}") for name in vars(answer)]

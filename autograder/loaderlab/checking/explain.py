@@ -40,6 +40,9 @@ class KnownError:
 
 # fmt: off
 COMMON_ERRORS = (
+    KnownError(NotImplementedError, "but not __getitems__", "loader-differs",
+               "A `Subset` has a second way to fetch, by which a loader would go round your "
+               "`__getitem__`. Could your class hold a dataset, instead of being a `Subset`?"),
     KnownError(NotImplementedError, "__getitem__", "getitem-missing",
                "`Dataset`'s own `__getitem__` ran, so yours wasn't found. Look at its spelling "
                "(two underscores on each side) and its indentation."),

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,9 @@ from loaderlab.checking.isolation import seed_globals
 from loaderlab.checking.verdict import Mistake
 
 Draw = Callable[[int, Callable[[], None]], Any]
+
+# The usual stand-ins for a missing seed, as in `seed or 42`.
+STAND_INS = (1, 42, 123, 1234, 12_345)
 
 
 def expect_seeded(draw: Draw, what: str) -> None:
@@ -25,36 +29,35 @@ def expect_seeded(draw: Draw, what: str) -> None:
         seed_globals(before)
         return draw(seed, lambda: _use_globals(between))
 
-    by_seed = {seed: result(seed) for seed in (7, 0, 1, 12_345)}
-    for seed in (7, 0):
-        if by_seed[seed] == result(seed) == result(seed, before=2, between=3):
-            continue
-        if seed == 0:
+    by_seed = {seed: result(seed) for seed in (7, *STAND_INS, 0)}
+    repeats = by_seed[7] == result(7, before=2, between=3)
+    if not repeats and by_seed[7] != result(7):
+        raise Mistake(
+            "not-seeded",
+            f"Two calls with seed 7 disagree about {what}. Where does the randomness come "
+            "from, and does `seed` reach it afresh on each call?",
+        )
+    for seed, other in combinations((7, *STAND_INS), 2):
+        if by_seed[seed] == by_seed[other]:
             raise Mistake(
-                "seed-zero-ignored",
-                f"With seed 7, {what} repeats, but with seed 0 it doesn't. Is 0 true or false in "
-                "an `if` or an `or`?",
+                "seed-ignored",
+                f"With seeds {seed} and {other}, {what} is the same when all else is equal. Does "
+                "`seed` reach a generator, and is that the one that your draws come from?",
             )
-        if by_seed[seed] != result(seed):
-            raise Mistake(
-                "not-seeded",
-                f"Two calls with seed 7 disagree about {what}. Where does the randomness come "
-                "from, and does `seed` reach it afresh on each call?",
-            )
+    if not repeats:
         raise Mistake(
             "global-generator",
             f"With the same seed, {what} changes when other code uses the global random "
             "generator. Which generator do your draws come from?",
         )
-    seeds = list(by_seed)
-    for position, seed in enumerate(seeds):
-        for other in seeds[:position]:
-            if by_seed[seed] == by_seed[other]:
-                raise Mistake(
-                    "seed-ignored",
-                    f"With seeds {other} and {seed}, {what} is the same. Does your `seed` "
-                    "argument reach the generator, whatever its value?",
-                )
+    question = "Is 0 true or false in an `if` or an `or`?"
+    for seed in (7, *STAND_INS):
+        if by_seed[seed] == by_seed[0]:
+            message = f"With seeds 0 and {seed}, {what} is the same. {question}"
+            raise Mistake("seed-zero-ignored", message)
+    if by_seed[0] != result(0, before=2, between=3):
+        message = f"With seed 7, {what} repeats, but with seed 0 it doesn't. {question}"
+        raise Mistake("seed-zero-ignored", message)
 
 
 def _use_globals(draws: int) -> None:

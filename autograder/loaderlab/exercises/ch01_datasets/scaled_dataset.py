@@ -34,9 +34,6 @@ exercise = Exercise(
         "that never varies, you can assign through a condition, as in NumPy.",
     ),
     errors=(
-        KnownError(NotImplementedError, "but not __getitems__", "loader-differs",
-                   "A loader would go round your `__getitem__`. Could your class hold a dataset, "
-                   "instead of being a `Subset`?"),
         KnownError(RuntimeError, "Boolean value of Tensor", "tensor-in-if",
                    "An `if` needs one answer, and there is a deviation for each feature."),
         KnownError(AttributeError, "has no attribute '(tensors|dataset|indices|features|mean)'",

@@ -153,6 +153,13 @@ def expect_random(split: Split) -> None:
     # 1e-8. It has 792 or more outcomes, so fewer than 20 distinct ones is rarer still.
     dataset = Items(12)
     drawn = {frozenset(positions(split, dataset, 0.5, seed)[1]) for seed in range(40)}
+    sizes = sorted({len(part) for part in drawn})
+    if len(sizes) > 1 and not 5 <= sizes[0] <= sizes[-1] <= 7:
+        raise Mistake(
+            "share-by-chance",
+            f"With `val_fraction=0.5`, your `val` has from {sizes[0]} to {sizes[-1]} of 12 items, "
+            "depending on the seed.\nCan you settle its size first, and draw only who is in it?",
+        )
     val = sorted(next(iter(drawn)))
     if len(drawn) == 1 and val[-1] - val[0] >= len(val):
         raise Mistake(
@@ -177,12 +184,6 @@ def expect_seeded_split(split: Split) -> str | None:
     """Demand a seeded split, and return a remark if it reseeds a global generator."""
     dataset = Items(40)
     expect_seeded(lambda seed, disturb: positions(split, dataset, 0.5, seed, disturb), "the split")
-
-    if positions(split, dataset, 0.5, 0) == positions(split, dataset, 0.5, 42):
-        raise Mistake(
-            "seed-zero-ignored",
-            "Seeds 0 and 42 give the same split.\nIs 0 true or false in an `if` or an `or`?",
-        )
 
     def next_draws(before: int) -> tuple[float, ...]:
         seed_globals(before)

@@ -90,6 +90,12 @@ def slips(features: Tensor, batches: list[Tensor]) -> Iterator[tuple[str, Tensor
         total / (len(batches) * samples.shape[1]),
         "You counted columns. Which axis of a batch counts its samples?",
     )
+    yield "wrong-count", total / samples.numel(), "You counted every number, not every sample."
+    yield (
+        "batch-axis-lost",
+        reduce(torch.add, (batch.squeeze().sum(dim=0) for batch in batches)) / len(samples),
+        "A batch of one sample was summed over its features. Is there a bare `squeeze()`?",
+    )
     yield "wrong-count", total / (2 * len(batches)), "A batch is a list of two. What did you count?"
     yield (
         "divided-twice",

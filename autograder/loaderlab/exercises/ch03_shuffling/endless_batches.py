@@ -1,7 +1,11 @@
 from collections.abc import Iterator
 from itertools import islice
+from traceback import walk_stack
 from typing import Any
 
+from torch.utils.data import DataLoader
+
+from loaderlab.checking.datasets import TaggedRows
 from loaderlab.checking.exercise import Exercise
 from loaderlab.checking.explain import KnownError, trying
 from loaderlab.checking.tensors import expect_type
@@ -29,7 +33,32 @@ exercise = Exercise(
 )
 
 
-def start(answer: Any, loader: WatchedLoader) -> Iterator[Any]:
+# No test can show that a loop never ends. This outlasts `range(10_000)`, as the lesson says.
+PASSES = 10_001
+
+
+class Instant(DataLoader):
+    """One ready-made batch a pass, so that thousands of passes cost next to nothing."""
+
+    def __init__(self) -> None:
+        super().__init__(TaggedRows(2), 2)
+        self.batches = list(super().__iter__())
+        self.depths: list[int] = []
+
+    def __iter__(self) -> Any:
+        # Measured, since Python's own limit on recursion differs from one notebook to the next.
+        if len(self.depths) < 20:
+            self.depths.append(sum(1 for _ in walk_stack(None)))
+            if self.depths[-1] > self.depths[0] + 15:
+                raise Mistake(
+                    "recursion-grows",
+                    "Each pass runs one call deeper than the last, so a long run would end in a "
+                    "`RecursionError`. What repeats something without a function calling itself?",
+                )
+        return iter(self.batches)
+
+
+def start(answer: Any, loader: DataLoader) -> Iterator[Any]:
     with trying("`endless_batches(loader)`"):
         result = answer(loader)
     return expect_type(result, Iterator, "Your result", "an iterator, such as `yield` makes")
@@ -59,7 +88,20 @@ def fresh_passes(answer: Any) -> None:
     """Starts a fresh pass whenever one ends."""
     expect_batches(start(answer, WatchedLoader(5, 2)), 8, 3)
     expect_batches(start(answer, WatchedLoader(5, 2, drop_last=True)), 5, 2)
-    expect_batches(start(answer, WatchedLoader(1, 3)), 25, 1)
+    expect_batches(start(answer, WatchedLoader(1, 3)), 3, 1)
+
+
+@exercise.check
+def goes_on(answer: Any) -> None:
+    """Is still going after ten thousand passes."""
+    with trying(f"taking {PASSES:,} batches, from a loader of 1"):
+        count = len(list(islice(start(answer, Instant()), PASSES)))
+    if count < PASSES:
+        raise Mistake(
+            "comes-to-an-end",
+            f"Your iterator ended after {count:,} passes, and a large number isn't for ever. Which "
+            "kind of loop needs no count?",
+        )
 
 
 @exercise.check

@@ -31,7 +31,7 @@ def _expect_whole(epoch: Epoch, rows: Sequence[int], batch_size: int, what: str)
     seen = f"With {len(rows)} samples and `batch_size={batch_size}`, {what} gives"
     if not set(order(epoch)) <= set(rows):
         raise Mistake("wrong-dataset", f"{seen} samples of another dataset. Which was it given?")
-    if found != expected:
+    if sorted(found) != sorted(expected):
         name, advice = None, "Each sample should come once an epoch."
         if found == expected[:-1] and expected[-1] < batch_size:
             name, advice = "last-batch-lost", "Where have the samples of the short batch gone?"
@@ -68,6 +68,10 @@ def expect_new_orders(epochs: Sequence[Epoch], what: str) -> None:
                 f"In epochs {orders.index(rows)} and {number}, {what} gives the same order, "
                 f"{rows}. Is the order drawn only once, or is the seed set again at each pass?",
             )
+
+
+def expect_mixing(epochs: Sequence[Epoch], what: str) -> None:
+    """Demand that samples change company, over three or more epochs of `ROWS` rows."""
     # Batches of 5, 5 and 4 can be filled in 126,126 ways: three epochs agree once in 1.6e10.
     if len({frozenset(map(frozenset, epoch)) for epoch in epochs}) == 1:
         raise Mistake(

@@ -14,7 +14,12 @@ from loaderlab.checking.tensors import expect_type
 from loaderlab.checking.verdict import Mistake
 from loaderlab.exercises.ch02_batching.fixtures import order, read_epoch
 from loaderlab.exercises.ch03_shuffling import CHAPTER
-from loaderlab.exercises.ch03_shuffling.fixtures import ROWS, expect_new_orders, whole_epochs
+from loaderlab.exercises.ch03_shuffling.fixtures import (
+    ROWS,
+    expect_mixing,
+    expect_new_orders,
+    whole_epochs,
+)
 
 exercise = Exercise(
     "seeded_loader",
@@ -93,38 +98,22 @@ def whole(answer: Any) -> None:
 
 
 @exercise.check
-def new_order(answer: Any) -> None:
+def new_order(answer: Any) -> str | None:
     """Draws a new order each epoch."""
-    for seed in 7, 0:
-        expect_new_orders(whole_epochs(make(answer, seed), range(ROWS), 5, LOADER, 3), LOADER)
-
-
-@exercise.check
-def seed_matters(answer: Any) -> None:
-    """Gives another order for another seed."""
-    seed_of: dict[tuple[int, ...], int] = {}
-    # 42 is the usual stand-in, as in `seed or 42`.
-    for seed in 7, 1, 42, 0:
-        seed_globals(1)
-        other = seed_of.setdefault(tuple(next_order(make(answer, seed))), seed)
-        if other == seed:
-            continue
-        if seed == 0:
-            raise Mistake(
-                "seed-zero-ignored",
-                f"Seed 0 gives the same order as seed {other}. Is 0 true or false in an `if` or "
-                "an `or`?",
-            )
-        raise Mistake(
-            "seed-ignored",
-            f"Seeds {other} and {seed} give the same order when all else is equal. Does `seed` "
-            "reach a generator, and is that the generator that draws the order?",
-        )
+    # In a single batch, only a shuffle of the samples themselves changes the order.
+    for seed, batch_size in (0, ROWS + 1), (7, 5):
+        epochs = whole_epochs(make(answer, seed, batch_size), range(ROWS), batch_size, LOADER, 3)
+        expect_new_orders(epochs, LOADER)
+    try:
+        expect_mixing(epochs, LOADER)
+    except Mistake as weakness:
+        return str(weakness)
+    return None
 
 
 @exercise.check
 def seeded(answer: Any) -> str | None:
-    """Gives the same orders for the same seed, whatever uses the global generator."""
+    """Depends on the seed, whatever uses the global generator."""
 
     def draw(seed: int, disturb: Callable[[], None]) -> list[int]:
         loader, rows = make(answer, seed, 7), []

@@ -9,7 +9,12 @@ from loaderlab.checking.tensors import expect_fields, expect_type
 from loaderlab.checking.verdict import Mistake
 from loaderlab.exercises.ch02_batching.fixtures import order, read_epoch
 from loaderlab.exercises.ch03_shuffling import CHAPTER
-from loaderlab.exercises.ch03_shuffling.fixtures import ROWS, expect_new_orders, whole_epochs
+from loaderlab.exercises.ch03_shuffling.fixtures import (
+    ROWS,
+    expect_mixing,
+    expect_new_orders,
+    whole_epochs,
+)
 
 exercise = Exercise(
     "train_val_loaders",
@@ -54,7 +59,9 @@ def whole_datasets(answer: Any) -> None:
 def training_shuffled(answer: Any) -> None:
     """The training loader draws a new order each epoch."""
     train_loader, _ = make(answer, 5)
-    expect_new_orders(whole_epochs(train_loader, TRAIN, 5, TRAINING, count=3), TRAINING)
+    epochs = whole_epochs(train_loader, TRAIN, 5, TRAINING, count=3)
+    expect_new_orders(epochs, TRAINING)
+    expect_mixing(epochs, TRAINING)
 
 
 @exercise.check

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 from torch import Tensor
-from torch.utils.data import DataLoader, Sampler
+from torch.utils.data import DataLoader
 
-from loaderlab.checking.datasets import expect_class, take
+from loaderlab.checking.datasets import take
 from loaderlab.checking.explain import KnownError, trying
 from loaderlab.checking.seeding import expect_seeded
 from loaderlab.checking.tensors import describe, expect_type
@@ -43,17 +43,6 @@ SAMPLER_ERRORS = (
                "by a method. Is the seed standing in for a generator, or in its brackets?"),
 )
 # fmt: on
-
-
-def expect_sampler_class(answer: Any) -> None:
-    expect_class(answer, "__init__", "__iter__", "__len__")
-    if answer.__iter__ is Sampler.__iter__:
-        raise Mistake(
-            "iter-missing",
-            "Your class has no `__iter__` of its own. If you wrote one, look at its spelling (two "
-            "underscores on each side) and its indentation.",
-            section="Writing a sampler",
-        )
 
 
 def expect_loader(result: Any) -> DataLoader:

@@ -2,13 +2,13 @@ from typing import Any
 
 import torch
 
+from loaderlab.checking.datasets import expect_class
 from loaderlab.checking.exercise import Exercise
 from loaderlab.checking.explain import KnownError, trying
 from loaderlab.checking.verdict import Mistake
 from loaderlab.exercises.ch04_samplers import CHAPTER
 from loaderlab.exercises.ch04_samplers.fixtures import (
     SAMPLER_ERRORS,
-    expect_sampler_class,
     expect_second_pass,
     one_pass,
 )
@@ -39,7 +39,7 @@ GIVEN = f"the labels {LABELS} and `wanted={WANTED}`"
 
 
 def make(answer: Any, labels: list[int] = LABELS, wanted: int = WANTED) -> Any:
-    expect_sampler_class(answer)
+    expect_class(answer, "__init__", "__iter__", "__len__")
     with trying(f"`LabelSampler(torch.tensor({labels}), {wanted})`"):
         return answer(torch.tensor(labels), wanted)
 

@@ -1,7 +1,7 @@
 from itertools import pairwise
 from typing import Any
 
-from loaderlab.checking.datasets import take
+from loaderlab.checking.datasets import expect_class, take
 from loaderlab.checking.exercise import Exercise
 from loaderlab.checking.explain import trying
 from loaderlab.checking.tensors import expect_type
@@ -10,7 +10,6 @@ from loaderlab.exercises.ch04_samplers import CHAPTER
 from loaderlab.exercises.ch04_samplers.fixtures import (
     SAMPLER_ERRORS,
     as_index,
-    expect_sampler_class,
     expect_second_pass,
     expect_seeded_passes,
     plain,
@@ -42,7 +41,7 @@ def given(lengths: list[int], batch_size: int) -> str:
 
 
 def make(answer: Any, lengths: list[int], batch_size: int, seed: int = 3) -> Any:
-    expect_sampler_class(answer)
+    expect_class(answer, "__init__", "__iter__", "__len__")
     passed = list(lengths)
     with trying(f"making your sampler from {given(lengths, batch_size)}"):
         sampler = answer(passed, batch_size, seed)

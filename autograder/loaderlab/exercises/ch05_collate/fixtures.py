@@ -15,6 +15,9 @@ from loaderlab.checking.verdict import Mistake
 # Given a wrong result, yields the name and advice of each mistake that explains it, best first.
 Causes = Callable[[Tensor], Iterator[tuple[str, str]]]
 
+# The first whole number that float32 can't hold.
+LARGE_ID = 2**24 + 1
+
 UNEVEN = (
     r"expected sequence of length|stack expects each tensor|inhomogeneous shape|"
     r"must match the (existing )?size|Sizes of tensors must match|could not broadcast"
@@ -140,6 +143,8 @@ def expect_tokens(value: Any, batch: Drawing, what: str, given: str, pad_id: int
     expected = batch.tokens(pad_id)
 
     def causes(found: Tensor) -> Iterator[tuple[str, str]]:
+        if same(found, expected.float().long()):
+            yield "ids-through-float", "A large id lost its last digit. Is it int64 all the way?"
         if batch.is_cut and found.ndim == 2 and len(found) == len(expected):
             yield from _cutting_causes(found, batch)
         yield from padding_causes(found, expected, batch.mask)

@@ -9,6 +9,7 @@ from loaderlab.checking.explain import KnownError, trying
 from loaderlab.checking.tensors import same
 from loaderlab.exercises.ch05_collate import CHAPTER
 from loaderlab.exercises.ch05_collate.fixtures import (
+    LARGE_ID,
     PADDING_ERRORS,
     Drawing,
     counting,
@@ -16,7 +17,6 @@ from loaderlab.exercises.ch05_collate.fixtures import (
     expect_mask,
     expect_parts,
     expect_tokens,
-    expect_unchanged,
     layout_causes,
 )
 
@@ -45,12 +45,15 @@ LABELS = (5, 0, 3, 11, 3, 2)
 PLAIN = ("7 3 . .", "5 8 2 6", "4 . . .")
 
 
+def samples_of(batch: Drawing) -> list[tuple[Tensor, int]]:
+    sequences = (torch.tensor(tokens, dtype=torch.int64) for tokens in batch.sequences())
+    return list(zip(sequences, LABELS))
+
+
 def collated(answer: Any, batch: Drawing, *args: int, **options: int) -> tuple[Any, ...]:
-    sequences = [torch.tensor(tokens, dtype=torch.int64) for tokens in batch.sequences()]
     pad_id = next(iter((*args, *options.values())), 0)
     with trying(f"your function on {given(batch, pad_id)}"):
-        result = answer(list(zip(sequences, LABELS)), *args, **options)
-    expect_unchanged([tokens.tolist() for tokens in sequences], batch.sequences())
+        result = answer(samples_of(batch), *args, **options)
     return expect_parts(result, tokens=batch.tokens(pad_id), mask=batch.mask, labels=labels(batch))
 
 
@@ -86,10 +89,18 @@ def padded_tokens(answer: Any) -> None:
 
 
 @exercise.check
-def mask_and_labels(answer: Any) -> None:
+def mask_and_labels(answer: Any) -> str | None:
     """Gives a mask and labels that line up with them."""
     batch = Drawing(*PLAIN)
     expect_batch(collated(answer, batch), batch)
+    samples = samples_of(batch)
+    answer(list(samples))
+    if [tokens.tolist() for tokens, _ in samples] != batch.sequences():
+        return (
+            "This passes, but it changes the samples' tensors in place. A dataset that keeps them "
+            "would give the changed ones in the next epoch."
+        )
+    return None
 
 
 @exercise.check
@@ -110,17 +121,25 @@ def other_pad_ids(answer: Any) -> None:
 
 
 @exercise.check
-def other_sizes(answer: Any) -> None:
-    """Works for one sample, equal lengths, and long or empty sequences."""
+def other_sizes(answer: Any) -> str | None:
+    """Works for one sample, equal lengths, long sequences and large ids."""
     batches = (
         Drawing("7 3 4"),
         Drawing("6"),
         Drawing("8 2 5", "1 6 4"),
         Drawing("8 2", "1 .", "9 4", "5 .", "3 3", "5 ."),
-        Drawing("3 1 4", ". . .", "2 . .", "6 5 ."),
+        Drawing(f"3 {LARGE_ID}", "2 ."),
         Drawing(counting(50_000, 50_520), "4 2" + " ." * 518),
         Drawing("2 . .", "7 1 5"),
     )
     # Every batch is made before any is read, so one that a later call overwrites shows.
     for batch, fields in [(batch, collated(answer, batch)) for batch in batches]:
         expect_batch(fields, batch)
+    # An empty sequence may be refused, as `pack_sequence` does, but not padded wrongly.
+    batch = Drawing("3 1 4", ". . .", "2 . .", "6 5 .")
+    try:
+        answer(samples_of(batch))
+    except Exception:
+        return "This passes, but it raises an error on an empty sequence. Real text can hold one."
+    expect_batch(collated(answer, batch), batch)
+    return None

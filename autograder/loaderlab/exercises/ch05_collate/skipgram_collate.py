@@ -11,6 +11,7 @@ from loaderlab.checking.tensors import compare, same
 from loaderlab.checking.verdict import Mistake
 from loaderlab.exercises.ch05_collate import CHAPTER
 from loaderlab.exercises.ch05_collate.fixtures import (
+    LARGE_ID,
     PADDING_ERRORS,
     UNEVEN,
     Drawing,
@@ -103,7 +104,8 @@ def expect_words(value: Any, batch: Drawing, given: str) -> None:
         ):
             message = f"{seen} has padding between real words. Join the two lists before you pad."
             raise Mistake("padded-separately", message, comparison=shown)
-        if batch.is_cut and rows == [first[:width] + second[:width] for first, second in pairs]:
+        each_cut = [first[:width] + second[:width] for first, second in pairs]
+        if batch.is_cut and rows == each_cut != batch.sequences():
             message = f"{seen} is too wide. Does `max_len` limit each list, or the two together?"
             raise Mistake("cut-separately", message, comparison=shown)
     expect_tokens(value, batch, "words", given)
@@ -165,5 +167,5 @@ def default_limit(answer: Any) -> None:
 @exercise.check
 def other_sizes(answer: Any) -> None:
     """Works for one sample, and for no negatives or no contexts."""
-    expect_batch(answer, Drawing("+7 +3 4"))
+    expect_batch(answer, Drawing(f"+7 +3 {LARGE_ID}"))
     expect_batch(answer, Drawing("+5 1 2", "+8 +6 .", "9 4 .", "+3 . ."))

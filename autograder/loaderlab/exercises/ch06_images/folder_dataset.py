@@ -155,7 +155,8 @@ def only_image(answer: Any, pixels: np.ndarray) -> Any:
 @exercise.check
 def one_image(answer: Any) -> None:
     """Reads an image as a float32 tensor `(3, H, W)` of pixel / 255."""
-    for pixels in (pattern(2, 4), pattern(6, 5)):
+    nearly_black = pattern(4, 2) % 2
+    for pixels in (pattern(2, 4), pattern(6, 5), nearly_black):
         expect_image(only_image(answer, pixels), pixels, "The image")
 
 
@@ -179,6 +180,15 @@ def clutter(answer: Any) -> None:
     expect_folder(answer, files | strays, "ant", "owl")
     more = {"bee/": None, "St.Bernard/a.png": flat(90)}
     expect_folder(answer, files | more, "St.Bernard", "ant", "bee", "owl")
+    cached = {f".cache/pets/{name}": pixels for name, pixels in files.items()}
+    with folder_of(cached) as root, trying("your dataset on the folder `.cache/pets`"):
+        count = len(answer(root / ".cache/pets"))
+    if count != len(files):
+        raise Mistake(
+            "hidden-root",
+            f"With two images under the root `.cache/pets`, your dataset has length {count}. Is "
+            "it a class's own name that you test for a dot, or its whole path?",
+        )
 
 
 @exercise.check

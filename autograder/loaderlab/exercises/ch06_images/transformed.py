@@ -30,13 +30,6 @@ exercise = Exercise(
     ),
     errors=(
         KnownError(
-            NotImplementedError,
-            "overrides __getitem__ but not __getitems__",
-            "loader-differs",
-            "A `Subset` has a second way to fetch, which would skip your transform. Does your "
-            "class need to inherit from it?",
-        ),
-        KnownError(
             AttributeError,
             r"'(list|Subset)' object has no attribute",
             "reaches-inside",
@@ -116,7 +109,9 @@ def items(answer: Any) -> None:
     expect_brightened(answer, Subset(Gallery(7), [5, 0, 3]))
     expect_brightened(answer, Gallery(5))
     expect_brightened(answer, Gallery(2, transform=torch.neg))
-    expect_brightened(answer, [(torch.full((2,), 1.5), 8), (torch.full((2,), 2.5), 0)])
+    pairs = [(torch.full((2,), 1.5), 8), (torch.full((2,), 2.5), 0)]
+    expect_brightened(answer, [list(pair) for pair in pairs])
+    expect_brightened(answer, pairs)
 
 
 @exercise.check

@@ -172,19 +172,19 @@ def workers(answer: Any) -> None:
     """Draws different noise in each worker and each epoch."""
     unused, used = (make(answer, torch.zeros(4, 200), 0.5) for _ in range(2))
     expect_fresh(torch.stack([fetch(used, 0, 200) for _ in range(2)]))
-    epochs = []
-    for _ in range(2):
-        first, second = in_workers(partial(two_passes, used), unused)
-        for when, one, other in zip(("", ", once the main process had fetched"), first, second):
-            if set(draws(one)) & set(draws(other)):
-                raise Mistake(
-                    "generator-copied",
-                    f"Two workers drew exactly the same noise{when}. Each gets a copy of any "
-                    "generator or counter that exists when it starts. Where do your draws come "
-                    "from, and who seeds that in a worker?",
-                )
-        epochs.append([set(draws(one) + draws(other)) for one, other in zip(first, second)])
-    if any(earlier & later for earlier, later in zip(*epochs)):
+    job = partial(two_passes, used)
+    first, second = in_workers(job, unused)
+    for when, one, other in zip(("", ", once the main process had fetched"), first, second):
+        if set(draws(one)) & set(draws(other)):
+            raise Mistake(
+                "generator-copied",
+                f"Two workers drew exactly the same noise{when}. Each gets a copy of any "
+                "generator or counter that exists when it starts. Where do your draws come "
+                "from, and who seeds that in a worker?",
+            )
+    # One worker is enough to show the next epoch, and each costs a start.
+    (later,) = in_workers(job, unused, workers=1)
+    if set(draws(torch.cat(later))) & set(draws(torch.cat(first + second))):
         raise Mistake(
             "same-every-epoch",
             "The workers differ from each other, but the next epoch's workers drew the same noise "

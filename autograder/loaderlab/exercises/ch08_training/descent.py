@@ -108,6 +108,9 @@ def expect_descent(
         elif not moved.any():
             name = "gradients-cleared-too-soon"
             advice = "They didn't move at all. What happens between `backward` and `step`?"
+        elif _close(moved, expected * moved.norm() / expected.norm()):
+            name = "step-rescaled"
+            advice = "Its direction is right. Do you clip or scale the gradient, or the loss?"
         else:
             advice = "One step should follow the gradient of that batch's loss, and nothing else."
         raise Mistake(

@@ -114,7 +114,10 @@ def expect_scores(answer: Any, given: Case, loss_fn: Loss, model: Witness | None
             "Every row was called negative. `argmax` over one column is always 0, and so is a "
             "probability cut down to an integer.",
         ),
-        error_rate=(1 - overall(accuracy_at(0.5)), "That is the share of wrong guesses."),
+        error_rate=(
+            1 - overall(accuracy_at(0.5)),
+            "Which rows do you count? It should be every right guess, whether of 0 or of 1.",
+        ),
         no_right_guesses=(0, "Do probabilities meet the labels unrounded, or is it `//` for `/`?"),
         wrong_threshold=(
             min((overall(accuracy_at(t)) for t in (0.4, 0.6)), key=lambda a: abs(a - accuracy)),

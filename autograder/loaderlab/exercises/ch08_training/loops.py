@@ -54,7 +54,7 @@ def flat(batches: Batches) -> list[int]:
 
 
 def near(value: float, expected: float) -> bool:
-    return isclose(value, expected, rel_tol=1e-4, abs_tol=1e-4)
+    return isclose(value, expected, rel_tol=5e-6, abs_tol=2e-6)
 
 
 def expect_rows(seen: Batches, given: Case) -> None:
@@ -100,6 +100,9 @@ def expect_mean(value: float, means: list[float], given: Case, what: str, **othe
     expected, samples = fmean(means, sizes), sum(sizes)
     if near(value, expected):
         return
+    if any(value == round(expected, places) for places in range(1, 6)):
+        message = f"With {given.words}, {what} is {value}, which is {expected:.7f} rounded."
+        raise Mistake("result-rounded", f"{message}\nRound only where you print.")
     total, stored = expected * samples, len(given.loader.dataset)  # type: ignore[arg-type]
     full = sum(means) * max(sizes)
     uneven = f"The batches hold {sizes} rows."
