@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from IPython.display import display
-from ipywidgets import Checkbox, IntSlider, interactive
+from ipywidgets import Checkbox, IntSlider
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import LogLocator
 
+from loaderlab.pictures.explore import explore
 from loaderlab.pictures.style import BLUE, GREY, INK, ORANGE, PALE, SKY, figure
 
 Batches = Sequence[Sequence[int]]
@@ -50,8 +50,7 @@ def explore_batches(load: Callable[[int, bool], Batches], samples: Sequence[int]
         show_batches(load(batch_size, drop_last), samples, batch_size)
 
     size = IntSlider(4, min=1, max=len(samples) + 2, continuous_update=False)
-    controls = interactive(redraw, batch_size=size, drop_last=Checkbox(False))
-    display(controls)
+    explore(redraw, batch_size=size, drop_last=Checkbox(False))
 
 
 def show_costs(batch_sizes: Sequence[int], costs: Mapping[str, Sequence[float]]) -> None:

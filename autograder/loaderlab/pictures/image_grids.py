@@ -5,9 +5,9 @@ from typing import Any
 
 import ipywidgets
 import numpy as np
-from IPython.display import display
 from torch import Tensor
 
+from loaderlab.pictures.explore import explore
 from loaderlab.pictures.style import figure
 
 WIDTH = 8
@@ -57,7 +57,7 @@ def explore_augmentation(make: Callable[[int, float, int], Any], images: Mapping
         "flip": ipywidgets.FloatSlider(0.5, min=0, max=1, description="flip", **on_release),
         "degrees": ipywidgets.IntSlider(0, 0, 180, 15, description="degrees", **on_release),
     }
-    display(ipywidgets.VBox([*sliders.values(), ipywidgets.interactive_output(redraw, sliders)]))
+    explore(redraw, **sliders)
 
 
 def _pixels(image: Any) -> np.ndarray:

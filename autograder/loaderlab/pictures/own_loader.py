@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 import ipywidgets
 from torch import Tensor
 
-from loaderlab.pictures.style import BLUE, INK, ORANGE, figure
+from loaderlab.pictures.explore import explore
+from loaderlab.pictures.style import INK, ORANGE, SKY, figure
 
 Spans = Sequence[tuple[float, float]]
 
@@ -25,21 +26,21 @@ def show_timelines(runs: Mapping[str, tuple[Spans, Spans]]) -> None:
     """For each named run, when each batch was loaded and when it was trained on, in ms."""
     with figure(len(runs), size=(8, 1.6 * len(runs) + 0.3), sharex=True, squeeze=False) as axes:
         for ax, (name, (loads, steps)) in zip(axes[:, 0], runs.items()):
-            for lane, spans, colour, ink in ((1, loads, ORANGE, INK), (0, steps, BLUE, "white")):
+            for lane, spans, colour in ((1, loads, SKY), (0, steps, ORANGE)):
                 for number, (start, end) in enumerate(spans):
                     ax.barh(lane, end - start, left=start, color=colour, edgecolor="white")
                     middle = (start + end) / 2
-                    ax.text(middle, lane, number, ha="center", va="center", color=ink, size=8)
+                    ax.text(middle, lane, number, ha="center", va="center", color=INK, size=8)
             ax.set_yticks([0, 1], ["train", "load"])
             ax.set_title(f"{name}: {steps[-1][1]:.0f} ms", loc="left")
         axes[-1, 0].set_xlabel("milliseconds (the numbers in the bars are batches)")
 
 
-def explore_depth(schedule: Callable[[int], tuple[Spans, Spans]]) -> ipywidgets.Widget:
+def explore_depth(schedule: Callable[[int], tuple[Spans, Spans]]) -> None:
     """A slider for the depth, and `schedule(depth)` under the run with no prefetching."""
 
     def draw(depth: int) -> None:
         show_timelines({"no prefetching": schedule(0), f"{depth} ahead": schedule(depth)})
 
     slider = ipywidgets.IntSlider(1, min=1, max=5, continuous_update=False)
-    return ipywidgets.interactive(draw, depth=slider)
+    explore(draw, depth=slider)

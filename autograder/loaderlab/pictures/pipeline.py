@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ipywidgets import IntSlider, interact
+from ipywidgets import IntSlider
 from matplotlib.patches import FancyBboxPatch, Rectangle
 from torch import Tensor
 
+from loaderlab.pictures.explore import explore
 from loaderlab.pictures.style import BLUE, GREY, INK, ORANGE, PALE, SKY, figure
 
 _CENTRED: Any = {"ha": "center", "va": "center", "color": INK}
@@ -58,4 +59,4 @@ def show_batches(batches: Sequence[Sequence[int]]) -> None:
 def explore_batches(batches_of: Callable[[int], Sequence[Sequence[int]]], largest: int) -> None:
     """Draw `batches_of(size)` for the size on a slider."""
     slider = IntSlider(5, min=1, max=largest, description="batch size", continuous_update=False)
-    interact(lambda size: show_batches(batches_of(size)), size=slider)
+    explore(lambda size: show_batches(batches_of(size)), size=slider)

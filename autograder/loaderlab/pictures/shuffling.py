@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle
 
 import numpy as np
-from IPython.display import display
-from ipywidgets import Checkbox, IntSlider, interactive
+from ipywidgets import Checkbox, IntSlider
 from matplotlib.ticker import MaxNLocator
 from torch import Tensor
 
+from loaderlab.pictures.explore import explore
 from loaderlab.pictures.style import INK, figure
 
 Orders = Sequence[Sequence[int]]
@@ -44,7 +44,7 @@ def explore_orders(load: Callable[[bool, int], Orders], batch_size: int) -> None
         show_orders(load(shuffle, seed), batch_size)
 
     seeds = IntSlider(0, min=0, max=9, continuous_update=False)
-    display(interactive(redraw, shuffle=Checkbox(True), seed=seeds))
+    explore(redraw, shuffle=Checkbox(True), seed=seeds)
 
 
 def show_curves(curves: Mapping[str, Sequence[float]], *, x: str, y: str) -> None:

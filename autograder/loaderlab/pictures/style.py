@@ -1,7 +1,8 @@
 """One look for every picture."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -25,6 +26,18 @@ _STYLE: Any = {
     "legend.frameon": False,
 }
 
+_receivers: list[Callable[[bytes], None]] = []
+
+
+@contextmanager
+def figures_to(receive: Callable[[bytes], None]) -> Iterator[None]:
+    """Hand each figure to that function as a PNG, instead of showing it."""
+    _receivers.append(receive)
+    try:
+        yield
+    finally:
+        _receivers.pop()
+
 
 @contextmanager
 def figure(
@@ -35,6 +48,10 @@ def figure(
         picture, axes = plt.subplots(rows, columns, figsize=size, layout="constrained", **options)
         try:
             yield axes
-            plt.show()
+            if _receivers:
+                picture.savefig(png := BytesIO(), format="png", bbox_inches="tight")
+                _receivers[-1](png.getvalue())
+            else:
+                plt.show()
         finally:
             plt.close(picture)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from ipywidgets import FloatSlider, IntSlider, interact
+from ipywidgets import FloatSlider, IntSlider
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
+from loaderlab.pictures.explore import explore
 from loaderlab.pictures.style import BLUE, INK, ORANGE, PALE, RED, SKY, figure
 
 Parts = Sequence[Sequence[int]]
@@ -52,7 +53,7 @@ def show_splits(splits: Mapping[str, Parts], rows: int) -> None:
 
 def explore_splits(splits_for: Callable[[float, int], Mapping[str, Parts]], rows: int) -> None:
     """Draw `splits_for(fraction, seed)` for the values on two sliders."""
-    interact(
+    explore(
         lambda fraction, seed: show_splits(splits_for(fraction, seed), rows),
         fraction=FloatSlider(0.25, min=0.05, max=0.5, step=0.05, continuous_update=False),
         seed=IntSlider(0, min=0, max=9, continuous_update=False),

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import ipywidgets
 from torch import Tensor
 
+from loaderlab.pictures.explore import explore
 from loaderlab.pictures.style import BLUE, GREY, INK, ORANGE, figure
 
 Curves = Mapping[str, Sequence[float]]
@@ -49,9 +50,7 @@ def show_confusion(probabilities: Tensor, labels: Tensor, threshold: float = 0.5
         matrix.set(title=f"Accuracy {accuracy:.3f}", xlabel="the model's guess", ylabel="label")
 
 
-def threshold_explorer(probabilities: Tensor, labels: Tensor) -> ipywidgets.Widget:
+def threshold_explorer(probabilities: Tensor, labels: Tensor) -> None:
     """`show_confusion`, with a slider for the threshold."""
     slider = ipywidgets.FloatSlider(0.5, min=0.05, max=0.95, step=0.05, continuous_update=False)
-    return ipywidgets.interactive(
-        lambda threshold: show_confusion(probabilities, labels, threshold), threshold=slider
-    )
+    explore(lambda threshold: show_confusion(probabilities, labels, threshold), threshold=slider)

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ipywidgets import IntSlider, interactive
+from ipywidgets import IntSlider
 
+from loaderlab.pictures.explore import explore
 from loaderlab.pictures.style import INK, ORANGE, SKY, figure
 
 # Who did the work, "load" or "train", the batch's number, and the start and end in seconds.
@@ -24,7 +25,7 @@ def show_timelines(runs: Mapping[str, Sequence[Span]]) -> None:
         axes[0, 0].figure.legend(kinds.values(), kinds, loc="outside upper right", ncols=2)
 
 
-def explore_timeline(record: Callable[[int, float, int], Sequence[Span]]) -> interactive:
+def explore_timeline(record: Callable[[int, float, int], Sequence[Span]]) -> None:
     """Sliders for `record(workers, step_seconds, prefetch_factor)`, and the timeline it gives."""
 
     def draw(workers: int, step: int, prefetch: int) -> None:
@@ -37,7 +38,7 @@ def explore_timeline(record: Callable[[int, float, int], Sequence[Span]]) -> int
             value, low, high, step, description=label, continuous_update=False, style=style
         )
 
-    return interactive(
+    explore(
         draw,
         workers=slider("workers", 2, 1, 4),
         step=slider("step (ms)", 100, 20, 120, 20),
