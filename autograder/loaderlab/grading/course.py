@@ -155,13 +155,14 @@ class Assignment:
         settings |= {"cell_seconds": timeout} if timeout else {}
         if "cell_seconds" in settings and (settings["cell_seconds"] or 0) <= 0:
             settings["cell_seconds"] = Limits.submission_seconds  # nbgrader's "no timeout".
-        known = [field.name for field in fields(Limits)]
+        known = {field.name: field.type for field in fields(Limits)}
         for key, value in settings.items():
             if key not in known or not isinstance(value, int | float) or value <= 0:
                 raise UsageError(
                     f"Mend c.Loaderlab.{key} in {CONFIG}. Each of {', '.join(known)} takes a "
                     "number above 0."
                 )
+            settings[key] = int(value) if known[key] is int else value
         longest = max(Limits.submission_seconds, 3 * settings.get("cell_seconds", 0))
         return Limits(**{"submission_seconds": longest} | settings)
 

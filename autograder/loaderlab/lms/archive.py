@@ -2,10 +2,8 @@
 
 import os
 import re
-import shutil
 import stat
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -21,8 +19,6 @@ from loaderlab.grading.course import is_litter
 from loaderlab.running.job import Limits
 
 LONGEST_NAME, LONGEST_PATH = 250, 1000
-# An encrypted entry raises RuntimeError.
-DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
 
 class Refused(Exception):
@@ -41,6 +37,13 @@ class Member:
     open: Callable[[], IO[bytes]]
     fault: str = ""
 
+    def chunks(self) -> Iterator[bytes]:
+        try:
+            with self.open() as source:
+                yield from iter(partial(source.read, 2**20), b"")
+        except Exception:  # Each way of compressing has errors of its own.
+            raise Refused(self.name, "it is damaged, or has a password") from None
+
     def copy_to(self, folder: Path, name: str) -> Path:
         """Write the file under this name, or with a number where another has it."""
         if fault := self.fault or _name_fault(name):
@@ -50,13 +53,13 @@ class Member:
             path = (folder / name).with_stem(f"{Path(name).stem} ({next(numbers)})")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with self.open() as source, path.open("wb") as target:
-                shutil.copyfileobj(source, target)
+            with path.open("wb") as target:
+                target.writelines(self.chunks())
         except (FileExistsError, NotADirectoryError):
             raise Refused(self.name, "a file has the name of its folder") from None
-        except DAMAGED:
-            path.unlink(missing_ok=True)
-            raise Refused(self.name, "it is damaged, or has a password") from None
+        except Refused:
+            path.unlink()
+            raise
         return path
 
 
@@ -94,7 +97,7 @@ def listed(path: Path, limits: Limits) -> Iterator[list[Member]]:
     else:
         try:
             archive = zipfile.ZipFile(path)
-        except (*DAMAGED, ValueError):
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
             raise Refused(path.name, "it is not a zip, or is cut short") from None
         with archive:
             entries = [entry for entry in archive.infolist() if entry.filename[-1:] not in "/\\"]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from loaderlab.lms.archive import DAMAGED, Member
+from loaderlab.lms.archive import Member, Refused
 from loaderlab.lms.claim import Claim
 from loaderlab.lms.sheet import Layout, Sheet
 
@@ -49,9 +49,9 @@ def layout(sheet: Sheet, assignment: str, column: str | None) -> Layout:
 
 def _read(receipt: Member) -> re.Match[str] | None:
     """A receipt begins `Name: Full Name (username)`."""
-    if not receipt.fault:
-        with suppress(*DAMAGED), receipt.open() as file:
-            return _RECEIPT.match(file.read(500).decode("utf-8-sig", errors="replace"))
+    with suppress(Refused):
+        start = b"" if receipt.fault else next(receipt.chunks(), b"")[:500]
+        return _RECEIPT.match(start.decode("utf-8-sig", errors="replace"))
     return None
 
 

@@ -59,6 +59,9 @@ class Stream(io.TextIOBase):
         self._shell.outputs.write(self.name, text)
         return len(text)
 
+    def close(self) -> None:
+        """Stay open, for the cells that follow."""
+
     def writable(self) -> bool:
         return True
 

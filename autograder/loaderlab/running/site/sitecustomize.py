@@ -5,6 +5,7 @@ instead. It is on PYTHONPATH in such a run, so that spawned workers load it too.
 """
 
 import os
+import tempfile
 from multiprocessing import resource_sharer
 
 
@@ -13,9 +14,9 @@ class DupFd:
         self.content = os.pread(descriptor, os.fstat(descriptor).st_size, 0)
 
     def detach(self) -> int:
-        descriptor = os.memfd_create("tensor")
-        os.write(descriptor, self.content)
-        return descriptor
+        with tempfile.TemporaryFile() as file:
+            file.write(self.content)
+            return os.dup(file.fileno())
 
 
 DupFd.__module__ = resource_sharer.__name__

@@ -1,0 +1,157 @@
+"""A submission reaches only its own folder. Every target here is one that the test sets up."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from classroom import FULL, command
+
+from loaderlab.grading import sandbox
+from loaderlab.paths import SOLUTIONS
+
+# Runs the grader where one system call fails, as in a container or on an old kernel.
+WITHOUT = """
+import errno, os, sys, pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), sys.argv[1])
+rules.load()
+os.execv(sys.executable, [sys.executable, "-m", "loaderlab", *sys.argv[2:]])
+"""
+# Each sets `reached` where it succeeds.
+ATTEMPTS = {
+    "source": "reached = open({source!r}).read()",
+    "solutions": "reached = open({solutions!r}).read()",
+    "solution-call": "import loaderlab.learner as l\n"
+    "reached = l.reference_answer('05_collate', 'pad_collate')",
+    "gradebook": "reached = open({gradebook!r}, 'rb').read()",
+    "classmate": "reached = open({classmate!r}).read()",
+    "listing": "reached = os.listdir({outside!r})",
+    "shell": "reached = subprocess.run(['cat', {source!r}], capture_output=True).stdout",
+    "link": "os.symlink({source!r}, 'mine'); reached = open('mine').read()",
+    "writing": "reached = open({outside!r} + '/new', 'w')",
+    "environment": "reached = 'SECRET' in str(os.environ) + open('/proc/self/environ').read()",
+    "other-environment": "reached = open('/proc/{bystander}/environ').read()",
+    "tcp": "reached = socket.create_connection(('127.0.0.1', {tcp}))",
+    "udp": "reached = socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp}))",
+    "unix": "socket.socket(socket.AF_UNIX).connect({unix!r}); reached = True",
+    "signal": "os.kill({bystander}, 15); reached = True",
+    "mode": "os.chmod({classmate!r}, 0)",
+    "left-running": "subprocess.Popen(['sleep', {marker!r}], start_new_session=True)",
+}
+WORKERS = """
+import torch
+loader = torch.utils.data.DataLoader(range(8), 2, num_workers=2, multiprocessing_context={!r})
+seen = sum(int(batch.sum()) for batch in loader)
+total = lambda path: seen + 32
+"""
+
+pytestmark = pytest.mark.skipif(bool(sandbox.why_unconfined()), reason=sandbox.why_unconfined())
+
+
+def grade_without(call, course, *options):
+    words = [sys.executable, "-c", WITHOUT, call, "grade", "tiny", "--json", *options]
+    environment = os.environ | {"GRADER_SECRET": "1"}
+    return subprocess.run(words, cwd=course.root, env=environment, capture_output=True, text=True)
+
+
+def hand_in_attempts(course, outside, stack):
+    tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+    udp = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+    udp.bind(("127.0.0.1", 0))
+    stack.enter_context(socket.create_server(str(outside / "s"), family=socket.AF_UNIX))
+    bystander = stack.enter_context(subprocess.Popen(["sleep", "600"]))
+    stack.callback(bystander.kill)
+    course.hand_in("a-classmate", course.solved())
+    targets = SimpleNamespace(
+        source=str(course.source),
+        solutions=str(SOLUTIONS / "05_collate.ipynb"),
+        gradebook=str(course.root / "gradebook.db"),
+        classmate=str(course.root / "submitted/a-classmate/tiny/tiny.ipynb"),
+        outside=str(outside),
+        bystander=bystander.pid,
+        tcp=tcp.getsockname()[1],
+        udp=udp.getsockname()[1],
+        unix=str(outside / "s"),
+        marker=f"20.{bystander.pid}",
+    )
+    for name, attempt in ATTEMPTS.items():
+        code = "import os, socket, subprocess\n" + attempt.format(**vars(targets))
+        notebook = (
+            course.solved().add("reached = False", after="title").add(code, after="total_text")
+        )
+        course.hand_in(name, notebook.write("total", "total = lambda path: 0 if reached else 60"))
+    return targets
+
+
+@pytest.fixture(scope="module", params=["acct", "unshare"], ids=["namespaces", "no-namespaces"])
+def graded(request, new_course, tmp_path_factory):
+    course = new_course()
+    with ExitStack() as stack:
+        targets = hand_in_attempts(course, tmp_path_factory.mktemp("o"), stack)
+        for method in ("fork", "spawn"):
+            course.hand_in(method, course.solved().write("total", WORKERS.format(method)))
+        done = grade_without(request.param, course)
+        assert done.returncode == 0, done.stdout + done.stderr
+        yield {record["student"]: record["score"] for record in json.loads(done.stdout)}, targets
+
+
+def test_each_attempt_fails_in_its_cell_with_no_other_penalty(graded):
+    scores, targets = graded
+    assert {name: scores[name] for name in ATTEMPTS} == dict.fromkeys(ATTEMPTS, FULL)
+    assert os.stat(targets.classmate).st_mode & 0o400
+    assert psutil.Process(targets.bystander).status() == psutil.STATUS_SLEEPING
+    left = [
+        p
+        for p in psutil.process_iter(["cmdline"])
+        if p.info["cmdline"] == ["sleep", targets.marker]
+    ]
+    assert not left
+
+
+def test_loaders_with_workers_still_run(graded):
+    scores, _ = graded
+    assert (scores["fork"], scores["spawn"]) == (FULL, FULL)
+
+
+def test_without_landlock_grade_stops_until_told_otherwise(course, tmp_path):
+    with ExitStack() as stack:
+        hand_in_attempts(course, tmp_path, stack)
+        refused = grade_without("landlock_create_ruleset", course)
+        assert refused.returncode == 2 and "--no-sandbox" in refused.stderr
+        assert not (course.root / "autograded").exists()
+        # Unconfined, the attempts succeed, which shows that the test above can fail.
+        for name in ("source", "solution-call", "tcp", "udp", "unix", "signal"):
+            assert course.scores("--no-sandbox", "--student", name) == {name: FULL - 2}
+
+
+def test_nbgraders_own_command_is_confined_too(course, tmp_path):
+    with ExitStack() as stack:
+        hand_in_attempts(course, tmp_path, stack)
+        command("nbgrader", "autograde", "tiny", "--student", "source", cwd=course.root)
+    with course.gradebook() as gradebook:
+        assert gradebook.find_submission("tiny", "source").score == FULL
+
+
+def test_before_linux_6_12_the_filter_holds_signals_in():
+    with subprocess.Popen(["sleep", "600"]) as bystander:
+        script = (
+            "import os; from loaderlab.running.system_calls import filter_calls\n"
+            "filter_calls(private=True, signals_scoped=False)\n"
+            f"os.kill(os.getpid(), 0); print('itself'); os.kill({bystander.pid}, 15)"
+        )
+        done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+        alive = bystander.poll() is None
+        bystander.kill()
+    assert alive and done.stdout == "itself\n" and "ProcessLookupError" in done.stderr
+
+
+def test_a_course_that_submissions_could_read_is_refused(course, monkeypatch):
+    monkeypatch.setattr(sandbox, "readable", lambda: [course.root.parent])
+    ran = course.run("grade")
+    assert ran.status == 2 and "Move it" in ran.err

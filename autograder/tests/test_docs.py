@@ -1,0 +1,79 @@
+"""The docs' commands are run, and their links lead somewhere."""
+
+import re
+import shlex
+import zipfile
+
+import pytest
+from classroom import Course, Notebook, code, loaderlab, markdown, marked
+
+from loaderlab.authoring.chapters import chapter_names
+from loaderlab.paths import ROOT, SOLUTIONS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def commands(page):
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("loaderlab ")]
+
+
+def run(words, folder):
+    ran = loaderlab(*words, cwd=folder)
+    assert ran.status == 0, (words, ran)
+    return ran.out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", ROOT / "docs/learning.md"])
+def test_every_chapter_is_listed(page):
+    assert [name for name in chapter_names() if name not in page.read_text()] == []
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/teaching.md"])
+def test_the_instructors_commands(name, tmp_path):
+    with zipfile.ZipFile(tmp_path / "submissions.zip", "w") as download:
+        download.write(SOLUTIONS / "05_collate.ipynb", "student_102_9002_work.ipynb")
+    (tmp_path / "gradebook.csv").write_text("Student,ID,05_collate (1)\nStudent,102,\n")
+    for words in commands(ROOT / name):
+        run(words, tmp_path)
+    filled = (tmp_path / "ml101/exports/05_collate_canvas.csv").read_text()
+    assert float(filled.split(",")[-1]) > 0
+
+
+def test_authoring_from_start_to_finish(tmp_path):
+    page, course = ROOT / "docs/authoring.md", Course(tmp_path / "ml101", "02_batching")
+    hidden, checks, answer, test = blocks(page, "python")
+    new, *the_rest = commands(page)
+    run(new, tmp_path)
+    (course.source.parent / "our_checks.py").write_text(checks)
+    source = Notebook(course.source).write("count_batches_check", "{}\n" + hidden)
+    for cell in (
+        marked(code(test), "last_batch_size_check", grade=True, locked=True, points=2),
+        marked(code(answer), "last_batch_size", solution=True),
+        marked(markdown("Because."), "why", grade=True, solution=True, points=1),
+    ):
+        source.add(cell, after="count_batches_check")
+    source.save(course.source)
+    assert "last_batch_size_check: passed" in "".join(run(words, tmp_path) for words in the_rest)
+
+    with zipfile.ZipFile(course.root / "handout.zip") as handout:
+        assert handout.read("handout/notebooks/02_batching/our_checks.py").decode() == checks
+        assert b"10**18" not in handout.read("handout/notebooks/02_batching/02_batching.ipynb")
+    course.hand_in("right", course.solved())
+    course.hand_in(
+        "wrong", course.solved().write("last_batch_size", "last_batch_size = int.__mod__")
+    )
+    records = course.grade()
+    assert records["right"]["score"] == records["right"]["max_score"] - 1
+    assert records["right"]["reason"] == "needs a manual grade: why"
+    assert [t["mistake"] for t in records["wrong"]["tests"] if t["mistake"]] == ["empty-last-batch"]

@@ -1,0 +1,84 @@
+"""The dependency lists, the direction of imports, and the package as it is installed."""
+
+import ast
+import json
+import os
+import shutil
+import site
+import subprocess
+import tomllib
+
+import pytest
+import yaml
+from classroom import command
+from packaging.requirements import Requirement
+
+from loaderlab.paths import PACKAGE, ROOT
+
+CONDA_NAMES = {"pytorch-cpu": "torch", "matplotlib-base": "matplotlib"}
+ONLY_THROUGH_PIP = {"py-landlock", "pyseccomp", "torchdata"}
+MAY_IMPORT = {
+    "lms": {"grading", "running"},
+    "authoring": {"grading", "running", "learner", "exercises", "checking"},
+    "grading": {"running", "checking"},
+    "running": set(),
+    "exercises": {"checking"},
+    "pictures": {"checking"},
+    "checking": set(),
+}
+
+
+def test_the_two_dependency_lists_agree():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    wanted = {r.name: r.specifier for r in map(Requirement, project["dependencies"])}
+    *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    assert "-e ." in pip["pip"]
+    lines = [line for line in conda + pip["pip"] if line not in ("pip", "-e .", "python=3.12")]
+    # environment.yml pins torch's minor version, at the least that pyproject.toml takes.
+    listed = [Requirement(line if ">=" in line else line.replace("=", ">=")) for line in lines]
+    found = {CONDA_NAMES.get(r.name, r.name): r.specifier for r in listed}
+    assert found == {name: wanted[name] for name in wanted.keys() - ONLY_THROUGH_PIP}
+
+
+@pytest.mark.parametrize("part", MAY_IMPORT)
+def test_imports_run_one_way(part):
+    imported = {
+        node.module.split(".")[1]
+        for path in (PACKAGE / part).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("loaderlab.")
+    }
+    assert imported - {part, "paths", "errors"} <= MAY_IMPORT[part]
+
+
+def install(source, prefix):
+    """A new environment with only Loaderlab in it, which borrows this one's other libraries."""
+    command("venv", "--without-pip", prefix)
+    [libraries] = prefix.glob("lib/*/site-packages")
+    command("pip", "--python", prefix / "bin/python", "install", "--no-deps", source)
+    (libraries / "borrowed.pth").write_text(site.getsitepackages()[0])
+
+    def run(*arguments):
+        words = [prefix / "bin/loaderlab", *map(str, arguments)]
+        done = subprocess.run(words, cwd=prefix.parent, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the paths are those of a POSIX environment")
+def test_an_installed_wheel_makes_a_course_whose_handout_installs(tmp_path):
+    command("pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
+    [wheel] = tmp_path.glob("*.whl")
+    instructor = install(wheel, tmp_path / "with a space")
+    instructor("course", "new", "ml101", "--chapters", "01", "--demo", 3)
+    # A confined run couldn't read the borrowed libraries.
+    graded = instructor("grade", "01_datasets", "--course", "ml101", "--json", "--no-sandbox")
+    assert sum(record["score"] for record in json.loads(graded)) > 0
+    assert not list(tmp_path.glob("with a space/lib/**/*.ipynb"))
+
+    shutil.unpack_archive(tmp_path / "ml101/handout.zip", tmp_path)
+    student = install(tmp_path / "handout", tmp_path / "student")
+    assert student("check", "ml101/source/01_datasets/01_datasets.ipynb").count("passed") >= 4
+    assert [path.name for path in tmp_path.glob("student/**/*.ipynb")] == ["01_datasets.ipynb"]

@@ -1,0 +1,92 @@
+"""Sheets as an LMS writes them, and as a spreadsheet saves them again."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from loaderlab.errors import UsageError
+from loaderlab.grading.results import Marked, Part, Report
+from loaderlab.lms.fill import fill
+from loaderlab.lms.recognise import SYSTEMS
+from loaderlab.lms.sheet import Sheet
+
+CANVAS = "Student,ID,hw (1)\nPoints Possible,,6.00\nRoe,102,{}\nDoe,103,\n"
+MOODLE = "Identifier,Full name,Grade,Maximum grade\nParticipant 102,Roe,{},6.00\n"
+BLACKBOARD = "Last Name\tUsername\thw [Total Pts: 6] |12\nRoé\t102\t{}\n"
+
+
+def filled(path, content, lms, column=None, rescale=False):
+    path.write_bytes(content)
+    sheet = Sheet(path)
+    reports = [Report("102", 6, [Marked("hw", [Part("t", "test", max_score=6, auto_score=4.5)])])]
+    fill(sheet, SYSTEMS[lms].layout(sheet, "hw", column), reports, rescale=rescale)
+    return sheet.content()
+
+
+@pytest.mark.parametrize(
+    ("lms", "text", "grade", "encoding"),
+    [
+        ("canvas", CANVAS, "4.5", "utf-8-sig"),
+        ("canvas", CANVAS.replace(",", ";").replace(".", ","), "4,5", "utf-8"),
+        ("canvas", CANVAS.replace(",", ";"), "4.5", "utf-8"),
+        ("canvas", CANVAS.replace(",", ";").replace(".00", ""), "4,5", "utf-8"),
+        ("canvas", CANVAS.replace("6.00", '"6,00"'), '"4,5"', "utf-8"),
+        ("canvas", CANVAS.upper().replace("\n", "\r\n,,\r\n\r\n"), "4.5", "utf-8"),
+        ("canvas", "sep=,\nSpring grades,,\n" + CANVAS.replace("Roe", "Roé"), "4.5", "cp1252"),
+        ("canvas", CANVAS.replace("102", "102.0").replace("\n", "\r"), "4.5", "utf-8"),
+        ("canvas", CANVAS.replace("102,{}", "102{}"), ",4.5", "utf-8"),
+        ("canvas", CANVAS.replace("{}", "ex"), "", "utf-8"),
+        ("moodle", MOODLE.lower().rstrip(), "4.5", "utf-8"),
+        ("moodle", "識別子,氏名,評点,最大評点\n参加者102,名,{},6\n", "4.5", "utf-8-sig"),
+        ("blackboard", BLACKBOARD, "4.5", "utf-16"),
+    ],
+)
+def test_only_the_grade_changes(lms, text, grade, encoding, tmp_path):
+    before, after = (text.format(value).encode(encoding) for value in ("", grade))
+    assert filled(tmp_path / "sheet", before, lms) == after
+
+
+@pytest.mark.parametrize(
+    ("lms", "text", "cause"),
+    [
+        ("canvas", CANVAS.replace("hw", "Homework"), 'no column called "hw".*--column'),
+        ("canvas", CANVAS.replace("(1)", "(1),HW (2)"), '2 columns called "hw"'),
+        ("canvas", CANVAS.replace("6.00", "10"), "maximum of 10 points.* is 6"),
+        ("canvas", CANVAS.replace("103", "102"), "2 rows for the id 102"),
+        ("canvas", CANVAS.replace("102", "104"), "none of the graded students"),
+        ("canvas", CANVAS.replace("103", "1.2E+11"), "a spreadsheet cut"),
+        ("canvas", MOODLE, 'no column called "ID"'),
+        ("canvas", "", "is empty"),
+        ("canvas", "PK\x03\x04", "Save it as CSV"),
+        ("moodle", CANVAS, "grading worksheet"),
+        ("moodle", MOODLE.replace("6.00", "100.00"), "maximum of 100"),
+        ("moodle", "Id,Name,A,B,C\nTeilnehmer 102,Roe,,6,6\n", "which column"),
+        ("blackboard", BLACKBOARD.replace(": 6", ": up to 10 Score"), "maximum of 10"),
+    ],
+)
+def test_an_ambiguous_sheet_is_refused_with_its_cause(lms, text, cause, tmp_path):
+    with pytest.raises(UsageError, match=cause):
+        filled(tmp_path / "sheet", text.format("").encode(), lms)
+
+
+def test_a_column_can_be_named_and_rescaled(tmp_path):
+    text = CANVAS.replace("hw", "Week 1").replace("6.00", "100")
+    content = filled(tmp_path / "sheet", text.format("").encode(), "canvas", "week 1", rescale=True)
+    assert content == text.format("75").encode()
+
+
+@given(
+    st.sampled_from(sorted(SYSTEMS)), st.integers(0, 70), st.integers(0, 9), st.binary(max_size=6)
+)
+def test_a_damaged_sheet_is_filled_or_refused(tmp_path, lms, start, length, noise):
+    content = (
+        {"canvas": CANVAS, "moodle": MOODLE, "blackboard": BLACKBOARD}[lms].format("").encode()
+    )
+    try:
+        result = filled(
+            tmp_path / "sheet", content[:start] + noise + content[start + length :], lms
+        )
+    except UsageError as error:
+        assert str(tmp_path) in str(error)
+    else:
+        assert b"4.5" in result or b"4,5" in result
