@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 import uuid
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from loaderlab.cli import main
 TINY = Path(__file__).with_name("tiny")
 # The tiny assignment's tests are worth 1, 2 and 4, so a score shows which of them passed.
 FULL = 7
+PATIENCE = 60
 
 
 @dataclass
@@ -45,6 +47,14 @@ def command(*arguments, status=0, **options):
     done = subprocess.run(words, capture_output=True, text=True, **options)
     assert status in (None, done.returncode), done.stdout + done.stderr
     return Ran(done.returncode, done.stdout, done.stderr)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.2)
+    return result
 
 
 def code(source):

@@ -1,15 +1,27 @@
+import json
 import os
+import re
 import shutil
-import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from classroom import TINY, Course, loaderlab
+from classroom import PATIENCE, TINY, Course, loaderlab, wait_for
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect, sync_playwright
+
+JUPYTER = {
+    "ServerApp": {"ip": "127.0.0.1", "port": 0, "allow_root": True},
+    "LabApp": {
+        "expose_app_in_browser": True,
+        # These three would otherwise reach for the internet.
+        "news_url": None,
+        "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "extension_manager": "readonly",
+    },
+}
 
 settings.register_profile(
     "seeded",
@@ -47,38 +59,38 @@ def course(new_course):
 def page():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("browser tests need Chromium on PATH")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1280, "height": 900})
-        page.set_default_timeout(60_000)
-        yield page
+        quiet = ["--disable-background-networking"]
+        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
+        context = browser.new_context(viewport={"width": 1500, "height": 1100})
+        context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), lambda route: route.abort())
+        context.set_default_timeout(PATIENCE * 1000)
+        yield context.new_page()
 
 
 @pytest.fixture
-def serve(tmp_path):
-    """Runs a command that starts Jupyter, and gives the address that it prints."""
-    private = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "RUNTIME")}
+def serve(tmp_path_factory):
+    """Runs a command that starts JupyterLab. Gives its process, and the address that it prints."""
+    home = tmp_path_factory.mktemp("jupyter")
+    (home / "jupyter_server_config.json").write_text(json.dumps(JUPYTER))
+    private = dict.fromkeys(("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"), str(home))
 
     def start(*arguments, **options):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        log = tmp_path / "jupyter.log"
-        words = [sys.executable, "-m", *map(str, arguments), "--no-browser", f"--port={port}"]
-        output = servers.enter_context(log.open("w"))
+        words = [sys.executable, "-m", *map(str, arguments), "--no-browser"]
+        log = servers.enter_context((home / "log").open("w"))
         server = subprocess.Popen(
-            words, stdout=output, stderr=output, env=os.environ | private, **options
+            words, stdout=log, stderr=log, env=os.environ | private, **options
         )
         servers.enter_context(server)
         servers.callback(server.terminate)
-        while server.poll() is None:
-            for word in log.read_text().split():
-                if word.startswith("http://127.0.0.1") and "token=" in word:
-                    return word
-            time.sleep(0.2)
-        raise AssertionError(log.read_text())
+
+        def address():
+            text = (home / "log").read_text()
+            assert server.poll() is None, text
+            return re.search(r"(http://127\.0\.0\.1:[1-9]\S*token=\w+)\s", text)
+
+        return server, wait_for(address)[1]
 
     with ExitStack() as servers:
         yield start

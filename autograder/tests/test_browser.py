@@ -37,13 +37,14 @@ def run_cell(page, starts, source=None):
 
 
 def test_a_learners_first_ten_minutes(page, serve, tmp_path):
-    page.goto(serve("loaderlab", "start", tmp_path / "my course"))
+    _, address = serve("loaderlab", "start", tmp_path / "my course")
+    page.goto(address)
     expect(page.get_by_role("heading", name="Start here")).to_be_visible()
     expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
     run_cell(page, "import torch")
 
     widget = run_cell(page, "from loaderlab.pictures.pipeline import explore_batches")
-    picture = widget.locator("img").get_attribute("src")
+    picture = widget.locator("img.widget-image").get_attribute("src")
     widget.locator(".noUi-handle").press("ArrowRight")
     expect(widget.locator("img")).not_to_have_attribute("src", picture)
 
@@ -66,17 +67,20 @@ def test_a_learners_first_ten_minutes(page, serve, tmp_path):
 def test_a_manual_grade_in_the_formgrader_survives_a_regrade(page, serve, course):
     course.hand_in("s01", course.solved().write("total", "total = lambda path: 0"))
     assert course.scores() == {"s01": FULL - 2}
-    address = serve("jupyterlab", "--ip=127.0.0.1", "--allow-root", cwd=course.root)
+    _, address = serve("jupyterlab", cwd=course.root)
     server, token = address.split("/lab")
+    page.goto(address)
+    page.on("pageerror", lambda m: print("ERR", m, m.stack))
+    page.on("response", lambda r: print(r.status, r.url))
+    page.set_default_timeout(5000)
     page.goto(f"{server}/formgrader/gradebook/tiny/tiny{token}")
-    with page.expect_popup() as popup:
-        page.get_by_role("link", name="Submission #1").click()
-    notebook = popup.value
+    page.wait_for_timeout(3000)
+    page.get_by_role("link", name="Submission #1").click()
     for field, text in (("#total_check", "1.5"), ("#total-comment", "Read the file first.")):
-        notebook.wait_for_load_state("networkidle")
-        with notebook.expect_response(lambda response: response.request.method == "PUT"):
-            notebook.locator(field).fill(text)
-            notebook.locator(field).blur()
+        page.wait_for_load_state("networkidle")
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            page.locator(field).fill(text)
+            page.locator(field).blur()
 
     page.goto(f"{server}/formgrader/manage_submissions/tiny")
     page.locator("td.autograde a").click()

@@ -1,18 +1,14 @@
 """The chapter's TensorBoard: in a real JupyterLab and browser, and when its kernel ends."""
 
-import os
-import secrets
 import shutil
 import socket
 import subprocess
 import sys
-import time
-from contextlib import contextmanager
-from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from classroom import wait_for
+from playwright.sync_api import expect
 from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
 from torch.utils.tensorboard import SummaryWriter
 
@@ -21,16 +17,6 @@ from loaderlab.paths import SOLUTIONS
 from loaderlab.pictures.board import start_tensorboard, stop_tensorboard
 
 NOTEBOOK = "09_tensorboard.ipynb"
-CHROMIUM = shutil.which("chromium")
-PATIENCE = 60
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.2)
-    return result
 
 
 def boards_under(pid=None):
@@ -47,48 +33,6 @@ def is_alive(process):
 
 def addresses(process):
     return [each.laddr for each in process.net_connections() if each.status == psutil.CONN_LISTEN]
-
-
-@contextmanager
-def jupyter_lab(folder, base_url, proxy):
-    """A server on loopback with settings of its own. Gives its process and the notebook's URL."""
-    shutil.copy(SOLUTIONS / NOTEBOOK, folder)
-    token = secrets.token_hex()
-    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    environment = os.environ | {name: str(folder / ".settings" / name) for name in homes}
-    command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
-        *("--ip=127.0.0.1", "--port=0", f"--ServerApp.base_url={base_url}"),
-        f"--ServerApp.jpserver_extensions={ {'jupyter_server_proxy': proxy} }",
-        "--LabApp.expose_app_in_browser=True",
-        # These three would otherwise reach for the internet.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    server = psutil.Popen(command, cwd=folder, env=environment | {"JUPYTER_TOKEN": token})
-    try:
-        wait_for(lambda: server.poll() is not None or addresses(server))
-        port = addresses(server)[0].port
-        yield server, f"http://127.0.0.1:{port}{base_url}lab/tree/{NOTEBOOK}?token={token}"
-    finally:
-        server.terminate()
-        server.wait(PATIENCE)
-
-
-@pytest.fixture
-def page():
-    if CHROMIUM is None:
-        pytest.skip("there is no `chromium` on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=CHROMIUM, args=["--disable-background-networking"]
-        )
-        page = browser.new_page(viewport={"width": 1500, "height": 1100})
-        page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda route: route.abort())
-        page.set_default_timeout(PATIENCE * 1000)
-        yield page
-        browser.close()
 
 
 def run_all_cells(page, url):
@@ -112,29 +56,35 @@ def scroll_to_board(page):
     [("/user/learner/", True), ("/", False)],
     ids=["as on Binder", "no proxy"],
 )
-def test_the_notebook_shows_scalars_and_images(page, tmp_path, base_url, proxy):
-    patiently = {"timeout": PATIENCE * 1000}
-    with jupyter_lab(tmp_path, base_url, proxy) as (server, url):
-        run_all_cells(page, url)
-        (board,) = boards_under(server.pid)
-        (address,) = addresses(board)
-        assert address.ip == "127.0.0.1"
+def test_the_notebook_shows_scalars_and_images(page, serve, tmp_path, base_url, proxy):
+    shutil.copy(SOLUTIONS / NOTEBOOK, tmp_path)
+    server, url = serve(
+        "jupyterlab",
+        f"--ServerApp.base_url={base_url}",
+        f"--ServerApp.jpserver_extensions={ {'jupyter_server_proxy': proxy} }",
+        f"--LabApp.default_url=/lab/tree/{NOTEBOOK}",
+        cwd=tmp_path,
+    )
+    run_all_cells(page, url)
+    (board,) = boards_under(server.pid)
+    (address,) = addresses(board)
+    assert address.ip == "127.0.0.1"
 
-        frame = scroll_to_board(page)
-        frame.get_by_role("tab", name="Scalars").click()
-        proxied = f"{url.partition('lab/tree')[0]}proxy/{address.port}/"
-        assert frame.url.startswith(proxied if proxy else f"http://127.0.0.1:{address.port}/")
-        charts = frame.locator("tf-scalar-card")
-        expect(charts).to_contain_text(["loss/train", "loss/val"], **patiently)
-        # Each of the three runs has a faint line as logged, and a smoothed one.
-        expect(charts.first.locator(".line-plot .content path")).to_have_count(6, **patiently)
+    frame = scroll_to_board(page)
+    frame.get_by_role("tab", name="Scalars").click()
+    proxied = f"{url.partition('lab/tree')[0]}proxy/{address.port}/"
+    assert frame.url.startswith(proxied if proxy else f"http://127.0.0.1:{address.port}/")
+    charts = frame.locator("tf-scalar-card")
+    expect(charts).to_contain_text(["loss/train", "loss/val"])
+    # Each of the three runs has a faint line as logged, and a smoothed one.
+    expect(charts.first.locator(".line-plot .content path")).to_have_count(6)
 
-        frame.get_by_role("tab", name="Images").click()
-        batch = frame.locator("tf-image-loader img").first
-        expect(batch).to_have_js_property("naturalWidth", 8 * 28, **patiently)
+    frame.get_by_role("tab", name="Images").click()
+    batch = frame.locator("tf-image-loader img").first
+    expect(batch).to_have_js_property("naturalWidth", 8 * 28)
 
-        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-        wait_for(lambda: not is_alive(board))
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    wait_for(lambda: not is_alive(board))
 
 
 def test_the_server_ends_with_a_kernel_that_is_killed(tmp_path):

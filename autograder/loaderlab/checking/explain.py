@@ -77,6 +77,11 @@ COMMON_ERRORS = (
     KnownError(Exception, r"must match the (existing )?size|Sizes of tensors must match|"
                r"shapes cannot be multiplied|is invalid for input of size|[Tt]arget size",
                "shape-mismatch", "Two shapes don't fit. Print each `.shape` just before it."),
+    KnownError(RuntimeError, "Boolean value of Tensor", "tensor-as-condition",
+               "`if`, `and` and `or` take one true or false, and this tensor holds several."),
+    KnownError(ValueError, "^sampler option is mutually exclusive", "sampler-and-shuffle",
+               "A sampler decides the order by itself, so a loader takes it or `shuffle`, not "
+               "both."),
     KnownError(ValueError, "values to unpack", "wrong-unpacking",
                "The number of names on the left differs from the number of values on the right."),
     KnownError(IndexError, "out of range|out of bounds|too many indices", "index-out-of-range",

@@ -6,6 +6,7 @@ import ipywidgets
 import torch
 from torch import Tensor
 
+from loaderlab.pictures.explore import explore
 from loaderlab.pictures.style import BLUE, GREY, INK, ORANGE, PALE, RED, figure
 
 
@@ -75,18 +76,20 @@ def show_loss(losses: Sequence[float], baseline: float) -> None:
         ax.legend()
 
 
-def explore_neighbours(nearest: Callable[[str], Mapping[str, float]]) -> ipywidgets.Widget:
+def explore_neighbours(nearest: Callable[[str], Mapping[str, float]]) -> None:
     """A box for a word, and bars for `nearest(word)`, which raises KeyError on an unknown one."""
 
     def draw(word: str) -> None:
         try:
             neighbours = nearest(word.strip().lower())
         except KeyError:
-            print(f"{word!r} is not in the vocabulary. Try a word that Austen uses more often.")
+            with figure(size=(6, 0.5)) as ax:
+                ax.axis("off")
+                ax.text(0, 0.5, "That word is not in the vocabulary. Try a commoner one.")
             return
         with figure(size=(6, 2.4)) as ax:
             ax.barh(list(neighbours), list(neighbours.values()))
             ax.invert_yaxis()
-            ax.set(title=f"Nearest to {word!r}", xlabel="cosine similarity", xlim=(0, 1))
+            ax.set(title=f"Nearest to {word.strip()!r}", xlabel="cosine similarity", xlim=(0, 1))
 
-    return ipywidgets.interactive(draw, word=ipywidgets.Text("aunt", continuous_update=False))
+    explore(draw, word=ipywidgets.Text("aunt", continuous_update=False))

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 import ipywidgets
-from IPython.display import display
 from matplotlib.ticker import StrMethodFormatter
 
+from loaderlab.pictures.explore import explore
 from loaderlab.pictures.style import BLUE, GREY, INK, ORANGE, figure
 
 
@@ -52,4 +52,4 @@ def explore_step_cost(loading: Mapping[str, float], batches: int) -> None:
         description="one step",
         continuous_update=False,
     )
-    display(ipywidgets.VBox([slider, ipywidgets.interactive_output(redraw, {"step": slider})]))
+    explore(redraw, step=slider)

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ipywidgets import SelectionSlider, interactive
+from ipywidgets import SelectionSlider
 
+from loaderlab.pictures.explore import explore
 from loaderlab.pictures.style import BLUE, GREY, INK, ORANGE, PALE, SKY, figure
 
 
@@ -20,7 +21,7 @@ def show_readers(panels: Mapping[str, Mapping[str, Sequence[int]]], rows: int) -
         axes[-1, 0].set_xlabel("row of the data (a box says when its reader came to it)")
 
 
-def explore_buffer(shuffled: Callable[[int], Sequence[int]], labels: Sequence[str]) -> interactive:
+def explore_buffer(shuffled: Callable[[int], Sequence[int]], labels: Sequence[str]) -> None:
     """A slider for `shuffled(size)`, which gives the positions of the rows that have the labels."""
     starts = {label: labels.index(label) for label in dict.fromkeys(labels)}
 
@@ -38,7 +39,7 @@ def explore_buffer(shuffled: Callable[[int], Sequence[int]], labels: Sequence[st
 
     sizes = [1, 30, 100, 300, 1000, 3000, len(labels)]
     slider = SelectionSlider(options=sizes, value=300, description="size", continuous_update=False)
-    return interactive(draw, size=slider)
+    explore(draw, size=slider)
 
 
 def _draw_readers(ax: Any, readers: Mapping[str, Sequence[int]], rows: int) -> None:

@@ -63,12 +63,6 @@ exercise = Exercise(
             "foreign-generator",
             "A loader draws with PyTorch, so it needs PyTorch's kind of generator.",
         ),
-        KnownError(
-            ValueError,
-            "mutually exclusive with shuffle",
-            "sampler-and-shuffle",
-            "A sampler decides the order by itself, so a loader takes it or `shuffle`, not both.",
-        ),
     ),
 )
 

@@ -23,12 +23,6 @@ exercise = Exercise(
     errors=(
         *DISTRIBUTED_ERRORS,
         KnownError(
-            ValueError,
-            "mutually exclusive with shuffle",
-            "sampler-and-shuffle",
-            "A sampler decides the order by itself. Which of the two should shuffle here?",
-        ),
-        KnownError(
             TypeError,
             "'int' object is not iterable",
             "sampler-as-batch-sampler",

@@ -29,8 +29,6 @@ exercise = Exercise(
                    "A rare class can fill its share only if its rows may be drawn again."),
         KnownError(RuntimeError, "invalid multinomial|probability tensor", "invalid-weights",
                    "Print the weights. A class id with no rows has a count of 0."),
-        KnownError(ValueError, "mutually exclusive with shuffle", "sampler-and-shuffle",
-                   "The sampler's draws are in random order already."),
     ),
 )
 # fmt: on
