@@ -22,10 +22,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(arguments))
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # jsonschema, under nbformat, would take half a second to load this, and nothing here needs it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         return int(options.pop("command")(**options))
     except UsageError as error:
         message = str(error)
+    except BrokenPipeError:  # As after `| head`.
+        return COULD_NOT_RUN
     except OSError as error:
         where = f" ({error.filename})" if error.filename else ""
         message = f"{error.strerror or error}{where}. Mend that, then run this again."

@@ -164,7 +164,8 @@ class Assignment:
                 )
             settings[key] = int(value) if known[key] is int else value
         longest = max(Limits.submission_seconds, 3 * settings.get("cell_seconds", 0))
-        return Limits(**{"submission_seconds": longest} | settings)
+        settings.setdefault("submission_seconds", longest)
+        return Limits(**settings)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -11,11 +11,11 @@ from typing import Any
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.orm import selectinload
 
 from loaderlab.errors import UsageError
 from loaderlab.grading.cells import add_missing_rows, align
 from loaderlab.grading.course import Assignment
+from loaderlab.grading.entered import read_entered
 from loaderlab.grading.results import Marked, Report
 from loaderlab.grading.template import ANSWER, Template
 
@@ -41,19 +41,20 @@ def opened(assignment: Assignment) -> Iterator[api.Gradebook]:
 
 
 class Grades:
-    """One assignment's part of the gradebook."""
+    """One assignment's part of the gradebook, brought into line with its templates."""
 
-    def __init__(self, gradebook: api.Gradebook, assignment: Assignment) -> None:
-        self._gradebook, self._session = gradebook, gradebook.db
+    def __init__(
+        self, gradebook: api.Gradebook, assignment: Assignment, templates: Sequence[Template]
+    ) -> None:
+        self._session = gradebook.db
         self._session().expire_on_commit = False
         self._row = gradebook.update_or_create_assignment(assignment.name)
         self._penalties = AssignLatePenalties(config=assignment.config)
         self._penalties.init_plugin()
         self._penalties.plugin_inst.log.setLevel("ERROR")
         self.due: datetime | None = self._row.duedate
-
-    def align(self, templates: Sequence[Template]) -> None:
-        align(self._gradebook, self._row, templates)
+        align(gradebook, self._row, templates)
+        self._entered = read_entered(self._session, self._row.id)
 
     def students(self) -> dict[str, str]:
         """Everyone in the course, with their name where it is known."""
@@ -79,44 +80,55 @@ class Grades:
             self._session.add(submission)
             self._session.flush()
         add_missing_rows(self._session, submission)
-        for marked, _, grades, comments in self._paired(report, submission):
-            for part in marked.parts:
-                if grade := grades.get(part.id):
-                    grade.auto_score = part.auto_score
-                    needs_a_look = part.auto_score is None and grade.manual_score is None
-                    grade.needs_manual_grade = needs_a_look
-                if comment := comments.get(part.id):
-                    unanswered = part.kind == ANSWER and not part.answered
-                    comment.auto_comment = NO_RESPONSE if unanswered else None
+        rows = {submitted.notebook.name: submitted for submitted in submission.notebooks}
+        entered = self._entered[report.student]
+        for marked in report.notebooks:
+            submitted = rows[marked.name]
+            notebook = submitted.notebook
+            cells = notebook.grade_cells + notebook.solution_cells + notebook.task_cells
+            by_name = {part.id: part for part in marked.parts}
+            parts = {cell.id: by_name[cell.name] for cell in cells}
+            for grade in submitted.grades:
+                part = parts[grade.cell_id]
+                grade.auto_score = entered.auto_scores[marked.name, part.id] = part.auto_score
+                grade.needs_manual_grade = part.auto_score is None and grade.manual_score is None
+            for comment in submitted.comments:
+                part = parts[comment.cell_id]
+                unanswered = part.kind == ANSWER and not part.answered
+                comment.auto_comment = NO_RESPONSE if unanswered else None
 
     def holds(self, report: Report) -> bool:
         """Whether the gradebook has these automatic scores, and so is the one they went to."""
-        submission = self._submission(report.student)
-        return submission is not None and all(
-            part.id in grades and grades[part.id].auto_score == part.auto_score
-            for marked, _, grades, _ in self._paired(report, submission)
+        return self._entered[report.student].auto_scores == {
+            (marked.name, part.id): part.auto_score
+            for marked in report.notebooks
             for part in marked.graded_parts
-        )
+        }
 
     def settle(self, report: Report, handed_in: datetime | None, marked_late: bool) -> None:
         """Work out the late penalty afresh, and copy what people have entered into the report."""
-        submission = self._submission(report.student)
+        entered = self._entered[report.student]
         if handed_in is None and marked_late and self.due:
             handed_in = self.due + timedelta(seconds=1)
-        submission.timestamp = handed_in
-        seconds_late = submission.total_seconds_late if self.due else 0
+        seconds_late = 0.0
+        if handed_in and self.due:
+            overdue = handed_in - self.due - (entered.extension or timedelta())
+            seconds_late = max(overdue.total_seconds(), 0.0)
         report.late = seconds_late > 0 or (marked_late and not self.due)
-        for marked, submitted, grades, comments in self._paired(report, submission):
+        penalties = {}
+        for marked in report.notebooks:
             for part in marked.parts:
-                if grade := grades.get(part.id):
-                    part.manual_score, part.extra_credit = (
-                        grade.manual_score,
-                        grade.extra_credit or 0.0,
-                    )
-                if comment := comments.get(part.id):
-                    part.comment = comment.manual_comment or ""
-            penalty = self._penalty(report.student, marked, seconds_late)
-            submitted.late_submission_penalty, marked.penalty = penalty, penalty or 0.0
+                cell = marked.name, part.id
+                part.manual_score, part.extra_credit = entered.manual_scores.get(cell, (None, 0.0))
+                part.comment = entered.comments.get(cell, "")
+            penalties[marked.name] = self._penalty(report.student, marked, seconds_late)
+            marked.penalty = penalties[marked.name] or 0.0
+        if (entered.timestamp, entered.penalties) != (handed_in, penalties):
+            entered.timestamp, entered.penalties = handed_in, penalties
+            submission = self._submission(report.student)
+            submission.timestamp = handed_in
+            for submitted in submission.notebooks:
+                submitted.late_submission_penalty = penalties[submitted.notebook.name]
         self._session.commit()
 
     def _penalty(self, student: str, marked: Marked, seconds_late: float) -> float | None:
@@ -133,22 +145,5 @@ class Grades:
         return student
 
     def _submission(self, student: str) -> Any:
-        notebooks = selectinload(api.SubmittedAssignment.notebooks)
-        query = self._session.query(api.SubmittedAssignment).options(
-            notebooks.selectinload(api.SubmittedNotebook.grades),
-            notebooks.selectinload(api.SubmittedNotebook.comments),
-        )
+        query = self._session.query(api.SubmittedAssignment)
         return query.filter_by(assignment_id=self._row.id, student_id=student).one_or_none()
-
-    def _paired(self, report: Report, submission: Any) -> Iterator[tuple[Marked, Any, Any, Any]]:
-        """Each marked notebook with its row, and that row's grades and comments by cell name."""
-        rows = {submitted.notebook.name: submitted for submitted in submission.notebooks}
-        for marked in report.notebooks:
-            if (submitted := rows.get(marked.name)) is None:
-                continue
-            notebook = submitted.notebook
-            cells = notebook.grade_cells + notebook.solution_cells + notebook.task_cells
-            names = {cell.id: cell.name for cell in cells}
-            grades = {names[grade.cell_id]: grade for grade in submitted.grades}
-            comments = {names[comment.cell_id]: comment for comment in submitted.comments}
-            yield marked, submitted, grades, comments

@@ -1,13 +1,14 @@
 """An assignment opened for grading: who handed in, what is on record, and what it comes to."""
 
-import copy
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from copy import copy
+from dataclasses import asdict, replace
 from datetime import datetime
 from importlib.metadata import version
 
+from nbgrader.api import Gradebook
 from nbgrader.utils import parse_utc
 
 from loaderlab.errors import UsageError
@@ -31,13 +32,13 @@ MOST_REFUSALS = 3
 
 
 class Register:
-    def __init__(self, assignment: Assignment, grades: Grades, limits: Limits) -> None:
-        self.assignment, self.grades, self.limits = assignment, grades, limits
+    def __init__(self, assignment: Assignment, gradebook: Gradebook, limits: Limits) -> None:
+        self.assignment, self.limits = assignment, limits
         self.templates = templates_of(assignment)
-        grades.align(self.templates)
+        self.grades = Grades(gradebook, assignment, self.templates)
         self.max_score = sum(slot.points or 0.0 for t in self.templates for slot in t.slots)
         self.roster = load_roster(assignment.state)
-        self._names = grades.students()
+        self._names = self.grades.students()
         self._common = digest(
             [
                 [slot.source, slot.marks, slot.is_demo, sorted(slot.texts)]
@@ -94,8 +95,8 @@ class Register:
 
     def settled(self, recorded: Report) -> Report:
         """The report with today's manual grades and penalty. Its feedback is brought up to date."""
-        report = copy.copy(recorded)
-        report.notebooks = [copy.deepcopy(notebook) for notebook in recorded.notebooks]
+        notebooks = [replace(nb, parts=list(map(copy, nb.parts))) for nb in recorded.notebooks]
+        report = replace(recorded, notebooks=notebooks)
         entry = self.roster.get(report.student, Entry("", ""))
         known = self._names.get(report.student, "")
         report.name = entry.name if entry.only_this_assignment else known
@@ -135,4 +136,4 @@ class Register:
 def open_register(assignment: Assignment, limits: Limits) -> Iterator[Register]:
     assignment.insist_on_a_source()
     with assignment.locked(), opened(assignment) as gradebook:
-        yield Register(assignment, Grades(gradebook, assignment), limits)
+        yield Register(assignment, gradebook, limits)

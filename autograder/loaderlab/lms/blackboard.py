@@ -11,7 +11,7 @@ from loaderlab.lms.claim import Claim
 from loaderlab.lms.sheet import Layout, Sheet
 
 _NAME = re.compile(
-    r"(?P<who>[^/]+?_[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>[^/]+))"
+    r"(?P<who>[^/]+?_[^/]+?)_attempt_(?P<time>2\d{3}(?:-\d\d){5})(?:\.txt|_(?P<file>[^/]+))"
 )
 _RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.*?) *\((?P<username>[^()\s]+)\)\s*$", re.MULTILINE)
 _SUFFIX = re.compile(r" *(\[[^\[\]]*\])? *(\|\d+)?$")
