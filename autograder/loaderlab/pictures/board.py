@@ -15,7 +15,7 @@ from IPython.display import display
 from PIL import Image
 
 from loaderlab.errors import UsageError
-from loaderlab.pictures.style import GREY, figure
+from loaderlab.pictures.style import GREY, INK, figure
 
 Points = Sequence[tuple[int, float]]
 
@@ -92,7 +92,12 @@ def show_scalars(panels: Mapping[str, Mapping[str, Points]]) -> None:
         for panel, (title, lines) in zip(axes, panels.items()):
             for (name, points), marker in zip(lines.items(), cycle("os^D")):
                 every = 1 if len(points) <= 60 else len(points) // 8
-                panel.plot(*zip(*points), marker=marker, markevery=every, lw=1, ms=4, label=name)
+                steps, values = zip(*points)
+                panel.plot(steps, values, marker=marker, markevery=every, lw=1, ms=4, label=name)
+                if every > 1:
+                    # Outlined and on top, or a noisy line would bury the marks of the others.
+                    look = {"color": panel.lines[-1].get_color(), "mec": INK, "ms": 6, "zorder": 3}
+                    panel.plot(steps[::every], values[::every], marker, **look)
             panel.set(title=title, xlabel="step")
             panel.locator_params(axis="x", integer=True)
         if len(lines) > 1:

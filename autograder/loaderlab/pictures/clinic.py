@@ -56,7 +56,7 @@ def show_draws(times_drawn: Tensor, delivered: Sequence[int], fetched: Sequence[
 
 def show_accused(probes: Mapping[str, Sequence[int]], rows: int) -> None:
     """For each named probe, a strip of all the rows with a cross on those that were accused."""
-    with figure(len(probes), size=(8, 0.8 * len(probes) + 0.5), sharex=True) as axes:
+    with figure(len(probes), size=(8, 0.85 * len(probes) + 0.5), sharex=True) as axes:
         for ax, (title, accused) in zip(axes, probes.items()):
             ax.bar(range(rows), 1, width=0.9, color=PALE)
             ax.bar(accused, 1, width=0.9, color=ORANGE)
@@ -80,16 +80,19 @@ def explore_neighbours(nearest: Callable[[str], Mapping[str, float]]) -> None:
     """A box for a word, and bars for `nearest(word)`, which raises KeyError on an unknown one."""
 
     def draw(word: str) -> None:
-        try:
-            neighbours = nearest(word.strip().lower())
-        except KeyError:
-            with figure(size=(6, 0.5)) as ax:
+        word = word.strip().lower()
+        with figure(size=(8, 2.4)) as ax:
+            try:
+                neighbours = nearest(word)
+            except KeyError:
+                unknown = "That word is not in the vocabulary. Try a commoner one."
+                advice = unknown if word else "Type a word, and press Enter."
+                ax.text(0.5, 0.5, advice, ha="center", va="center", size=12)
                 ax.axis("off")
-                ax.text(0, 0.5, "That word is not in the vocabulary. Try a commoner one.")
-            return
-        with figure(size=(6, 2.4)) as ax:
-            ax.barh(list(neighbours), list(neighbours.values()))
+                return
+            bars = ax.barh(list(neighbours), list(neighbours.values()))
+            ax.bar_label(bars, fmt="%.2f", padding=4, fontsize=9)
             ax.invert_yaxis()
-            ax.set(title=f"Nearest to {word.strip()!r}", xlabel="cosine similarity", xlim=(0, 1))
+            ax.set(title=f"Nearest to {word!r}", xlabel="cosine similarity", xlim=(0, 1))
 
     explore(draw, word=ipywidgets.Text("aunt", continuous_update=False))

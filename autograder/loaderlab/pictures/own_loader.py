@@ -28,11 +28,13 @@ def show_timelines(runs: Mapping[str, tuple[Spans, Spans]]) -> None:
         for ax, (name, (loads, steps)) in zip(axes[:, 0], runs.items()):
             for lane, spans, colour in ((1, loads, SKY), (0, steps, ORANGE)):
                 for number, (start, end) in enumerate(spans):
-                    ax.barh(lane, end - start, left=start, color=colour, edgecolor="white")
+                    ax.barh(lane, end - start, left=start, color=colour, ec="white", lw=0.5)
                     middle = (start + end) / 2
                     ax.text(middle, lane, number, ha="center", va="center", color=INK, size=8)
             ax.set_yticks([0, 1], ["train", "load"])
             ax.set_title(f"{name}: {steps[-1][1]:.0f} ms", loc="left")
+            ax.margins(x=0.005)
+        axes[-1, 0].set_xlim(left=0)
         axes[-1, 0].set_xlabel("milliseconds (the numbers in the bars are batches)")
 
 

@@ -45,10 +45,11 @@ def show_batches(batches: Sequence[Sequence[int]]) -> None:
     with figure(size=(8, 1.3)) as ax:
         x = 0.0
         for batch in batches:
-            look: Any = {"fc": SKY} if len(batch) == size else {"fc": ORANGE, "hatch": "///"}
+            colour, hatch = (SKY, "") if len(batch) == size else (ORANGE, "///")
+            backing = {"fc": colour, "ec": "none", "pad": 2}
             for sample in batch:
-                ax.add_patch(Rectangle((x, 0), 1, 1, ec="white", **look))
-                ax.text(x + 0.5, 0.5, str(sample), size=12, weight="bold", **_CENTRED)
+                ax.add_patch(Rectangle((x, 0), 1, 1, fc=colour, ec="white", hatch=hatch))
+                ax.text(x + 0.5, 0.5, str(sample), size=12, weight="bold", bbox=backing, **_CENTRED)
                 x += 1
             x += 0.5
         ax.set(xlim=(-0.2, x - 0.3), ylim=(-0.1, 1.1))

@@ -10,13 +10,13 @@ from loaderlab.pictures.style import BLUE, GREY, INK, ORANGE, PALE, figure
 
 def show_class_mix(batches: Sequence[Tensor], names: tuple[str, str], title: str) -> None:
     """Draw each batch of 0/1 labels as a bar, split by class. `names` is for 0 and for 1."""
-    steps = range(1, len(batches) + 1)
+    steps = range(len(batches))
     ones = [int(batch.sum()) for batch in batches]
     zeros = [len(batch) - count for batch, count in zip(batches, ones)]
     with figure(size=(8, 2.8)) as ax:
         ax.bar(steps, zeros, bottom=ones, color=PALE, edgecolor=GREY, label=names[0])
         ax.bar(steps, ones, color=ORANGE, edgecolor=INK, hatch="//", label=names[1])
-        ax.set(xlabel="batch", ylabel="rows", title=title, xlim=(0.3, len(batches) + 0.7))
+        ax.set(xlabel="batch", ylabel="rows", title=title, xlim=(-0.7, len(batches) - 0.3))
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
         ax.yaxis.set_major_locator(MaxNLocator(4, integer=True))
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
@@ -37,7 +37,7 @@ def show_padding(plans: Mapping[str, Sequence[Tensor]]) -> None:
                 )
                 middles.append(top + (len(batch) - 1) / 2)
                 top += len(batch) + 1
-            ax.set_yticks(middles, [f"batch {number + 1}" for number in range(len(batches))])
+            ax.set_yticks(middles, [f"batch {number}" for number in range(len(batches))])
             ax.set(title=title, xlabel="length in words", xlim=(0, widest + 1), ylim=(top - 1, -1))
         ax.figure.legend(
             [words, padding], ["words", "padding"], loc="outside lower center", ncols=2

@@ -22,10 +22,10 @@ def show_orders(orders: Orders, batch_size: int) -> None:
     epochs, length = grid.shape
     starts = range(0, length, batch_size)
     with figure(size=(8, 0.6 + 0.45 * epochs)) as axes:
-        axes.imshow(grid, cmap="Blues", aspect="auto", vmin=-1)
+        # Only the paler part of the scale, on which dark digits can be read.
+        axes.imshow(grid, cmap="Blues", aspect="auto", vmin=-1, vmax=1.7 * grid.max())
         for (epoch, position), sample in np.ndenumerate(grid):
-            colour = "white" if sample > 0.55 * grid.max() else INK
-            axes.text(position, epoch, sample, ha="center", va="center", color=colour, size=12)
+            axes.text(position, epoch, sample, ha="center", va="center", color=INK, size=12)
         for start in starts[1:]:
             axes.axvline(start - 0.5, color="white", linewidth=10)
         for epoch in range(1, epochs):

@@ -18,7 +18,7 @@ def show_readers(panels: Mapping[str, Mapping[str, Sequence[int]]], rows: int) -
         for ax, (title, readers) in zip(axes[:, 0], panels.items()):
             ax.set_title(title, loc="left")
             _draw_readers(ax, readers, rows)
-        axes[-1, 0].set_xlabel("row of the data (a box says when its reader came to it)")
+        axes[-1, 0].set_xlabel("A box says when its reader came to that row.")
 
 
 def explore_buffer(shuffled: Callable[[int], Sequence[int]], labels: Sequence[str]) -> None:
@@ -34,7 +34,8 @@ def explore_buffer(shuffled: Callable[[int], Sequence[int]], labels: Sequence[st
                 ax.axhline(edge, color=GREY, linewidth=0.5)
             ax.set_yticks([(low + high) / 2 for low, high in zip(edges, edges[1:])], list(starts))
             ax.tick_params(axis="y", length=0)
-            ax.set(xlabel="when it comes out", ylabel="where it is in the file")
+            ax.set(xlabel="when it comes out", xlim=(0, len(order)), ylim=(0, len(labels)))
+            ax.set_ylabel("where it is in the file", labelpad=12)
             ax.set_title(f"A buffer of {size:,}: one dot for each row", loc="left")
 
     sizes = [1, 30, 100, 300, 1000, 3000, len(labels)]
@@ -54,7 +55,8 @@ def _draw_readers(ax: Any, readers: Mapping[str, Sequence[int]], rows: int) -> N
         weight = "normal" if times[row] == 1 else "bold"
         ax.text(row, len(readers), f"{times[row]}×", ha="center", va="center", weight=weight)
     ax.set_yticks(range(len(readers) + 1), [*readers, "times read"])
-    ax.set(xticks=range(rows), xlim=(-0.6, rows - 0.4), ylim=(len(readers) + 0.5, -0.5))
+    ax.set_xticks(range(rows), [f"row {row}" for row in range(rows)])
+    ax.set(xlim=(-0.6, rows - 0.4), ylim=(len(readers) + 0.5, -0.5))
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
 

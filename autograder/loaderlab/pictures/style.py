@@ -18,6 +18,8 @@ _STYLE: Any = {
     # An opaque background keeps the labels readable in a dark theme.
     "figure.facecolor": "white",
     "figure.dpi": 100,
+    # Room between panels, so that a title is plainly nearer its own panel than the one above.
+    "figure.constrained_layout.h_pad": 0.07,
     "font.size": 10,
     "axes.titlesize": 11,
     "axes.prop_cycle": cycler(color=PALETTE),

@@ -14,7 +14,7 @@ REAL, CHOSEN = SKY + "66", ORANGE + "99"
 def show_grids(grids: Mapping[str, Tensor], mask: Tensor, bold: Tensor | None = None) -> None:
     """Draw tensors side by side. Those shaped like `mask` are hatched where it is false.
 
-    Cells of those tensors stand out where `bold` is true. A 1-D tensor is drawn as a column.
+    `bold` is true on the cells that are skip-gram contexts. A 1-D tensor is drawn as a column.
     """
     widths = [grid.reshape(len(grid), -1).shape[1] + 0.6 for grid in grids.values()]
     cell = min(0.55, 7.6 / sum(widths))
@@ -32,6 +32,8 @@ def show_grids(grids: Mapping[str, Tensor], mask: Tensor, bold: Tensor | None = 
             ax.set_title(f"{name}\n{tuple(grid.shape)}")
             ax.axis("off")
         key = "One row a sample. Hatched cells are padding."
+        if bold is not None:
+            key += " Bold cells are contexts."
         axes[0, 0].figure.supxlabel(key, fontsize=10, color=INK)
 
 
@@ -43,19 +45,22 @@ def _draw_cell(
         ax.add_patch(Rectangle((column, row), 1, 1, fill=False, hatch="////", color="#CCCCCC"))
     ax.add_patch(Rectangle((column, row), 1, 1, fill=not padding, facecolor=fill, edgecolor=GREY))
     text = str(value)[0] if isinstance(value, bool) else f"{value:g}"
-    weight = "bold" if chosen else "normal"
-    ax.text(column + 0.5, row + 0.52, text, ha="center", va="center", color=INK, weight=weight)
+    look = {
+        "weight": "bold" if chosen else "normal",
+        "bbox": {"fc": "white", "ec": "none", "pad": 1.5} if padding else None,
+    }
+    ax.text(column + 0.5, row + 0.52, text, ha="center", va="center", color=INK, **look)
 
 
 def show_cut(lengths: Tensor, max_len: int, title: str) -> None:
     """Draw how many sequences have each length, with those beyond `max_len` hatched."""
     counts = lengths.bincount().tolist()
     whole, cut = counts[: max_len + 1], counts[max_len + 1 :]
-    with figure(size=(8, 2.8)) as ax:
+    with figure(size=(8, 3.1)) as ax:
         ax.stairs(whole, fill=True, color=BLUE, label="kept whole")
         if cut:
             edges = range(len(whole), len(counts) + 1)
             ax.stairs(cut, edges, fill=True, fc="white", ec=RED, hatch="////", lw=1, label="cut")
         ax.axvline(max_len + 1, color=INK, linestyle="--", label=f"max_len = {max_len}")
         ax.set(xlabel="length in tokens", ylabel="sentences", title=title, xlim=(0, len(counts)))
-        ax.legend(loc="upper right")
+        ax.figure.legend(loc="outside lower center", ncols=3)

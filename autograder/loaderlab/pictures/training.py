@@ -31,13 +31,14 @@ def show_confusion(probabilities: Tensor, labels: Tensor, threshold: float = 0.5
     """Where each class's probabilities lie, and the confusion matrix at that threshold."""
     classes = [probabilities[labels == label] for label in (0, 1)]
     counts = [[int((p <= threshold).sum()), int((p > threshold).sum())] for p in classes]
-    with figure(1, 2, size=(8, 2.9), width_ratios=(3, 2)) as (spread, matrix):
+    with figure(1, 2, size=(8, 3.1), width_ratios=(3, 2)) as (spread, matrix):
         bins = {"bins": 25, "range": (0, 1), "log": True}
         spread.hist(classes[0].numpy(), color=GREY, alpha=0.4, label="no diabetes", **bins)
         spread.hist(classes[1].numpy(), histtype="step", hatch="//", label="diabetes", **bins)
         spread.axvline(threshold, color=INK, linestyle="--", label="threshold")
         spread.set(xlabel="the model's probability", ylabel="rows (log scale)")
-        spread.legend(loc="upper right")
+        spread.yaxis.set_major_formatter("{x:,g}")
+        spread.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, columnspacing=1)
 
         matrix.imshow([[1, 0], [0, 1]], cmap="Blues", vmax=4, aspect="auto")
         for truth in (0, 1):
