@@ -2,6 +2,7 @@ import csv
 import os
 import zlib
 from itertools import islice
+from pathlib import Path
 
 from torch.utils.data import Dataset, IterableDataset, get_worker_info
 
@@ -494,3 +495,29 @@ class ShardedLines(IterableDataset):
                 next(file)
             for line in islice(file, 0, None, workers):
                 yield line.rstrip("\n")
+
+
+# %% right: leaves the encoding to the system
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with open(self.path) as file:
+            for line in islice(file, worker, None, workers):
+                yield line.removesuffix("\n")
+
+
+# %% right: the same, through `Path.open`
+class ShardedLines(IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info = get_worker_info()
+        worker, workers = (info.id, info.num_workers) if info else (0, 1)
+        with Path(self.path).open() as file:
+            for line in islice(file, worker, None, workers):
+                yield line.removesuffix("\n")

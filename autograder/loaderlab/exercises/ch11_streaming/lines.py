@@ -11,14 +11,16 @@ from loaderlab.checking.explain import trying
 from loaderlab.checking.tensors import expect_type
 from loaderlab.checking.verdict import Mistake
 from loaderlab.checking.workers import as_worker
+from loaderlab.exercises.ch11_streaming.encoding import system_encoding
 from loaderlab.exercises.ch11_streaming.fixtures import expect_stream_class, lost_and_extra
 
 
 @contextmanager
-def dataset_of(answer: Any, text: str, kind: type = Path) -> Iterator[Any]:
+def dataset_of(answer: Any, text: str, kind: type = Path, system: str = "utf-8") -> Iterator[Any]:
+    """The answer over a UTF-8 file, as on a machine whose own encoding is `system`."""
     expect_stream_class(answer)
     # Windows can't delete a file that an answer still has open.
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, system_encoding(system):
         path = Path(folder, "lines.txt")
         path.write_bytes(text.encode())
         with trying(f"`ShardedLines(path)`, with a `{kind.__name__}`"):

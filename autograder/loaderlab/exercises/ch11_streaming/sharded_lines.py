@@ -34,7 +34,7 @@ ERRORS = (
                "no-worker-info", "`get_worker_info()` is `None` in the main process, which is "
                "where `__init__` runs, and `__iter__` too when there are no workers."),
     KnownError(UnicodeDecodeError, "", "wrong-encoding", "Is the file decoded as UTF-8, from the "
-               "start of a character? Without an `encoding`, `open` uses the system's."),
+               "start of a character?"),
     KnownError(ValueError, "closed file", "file-closed", "A file closes when its `with` block "
                "ends. Are the lines read only after that?"),
     KnownError(AttributeError, "'str' object has no attribute '(open|read_|stat)", "path-only",
@@ -78,7 +78,7 @@ LONG_FILE = 12_000
 
 
 @exercise.check
-def exact_lines(answer: Any) -> None:
+def exact_lines(answer: Any) -> str | None:
     """Gives each line as it stands, without its line end."""
     for text, lines, name, advice in (
         ("ant\nbee\ncat\n", ["ant", "bee", "cat"], None, ""),
@@ -93,6 +93,13 @@ def exact_lines(answer: Any) -> None:
         ("", [], None, ""),
     ):
         expect_lines(answer, text, lines, name, advice)
+    with dataset_of(answer, "café", system="latin-1") as dataset:
+        if one_pass(dataset) == ["café"]:
+            return None
+    return (
+        "Right, where the system's encoding is UTF-8. On Windows it often isn't, and `open` "
+        'would garble "café" unless you give it `encoding="utf-8"`.'
+    )
 
 
 @exercise.check
@@ -213,8 +220,10 @@ def streams(answer: Any) -> None:
 @exercise.check
 def real_workers(answer: Any) -> None:
     """Gives each line once an epoch in two real workers."""
-    with dataset_of(answer, "\n".join(AWKWARD)) as dataset:
+    # A spawned worker has the system's true encoding, and they all agree on ASCII.
+    lines = [line for line in AWKWARD if line.isascii()]
+    with dataset_of(answer, "\n".join(lines)) as dataset:
         one_pass(copy.copy(dataset))  # a plain fault needs no worker to show it
         first, second = zip(*in_workers(two_passes, dataset, errors=ERRORS))
-    expect_once(list(first), AWKWARD)
-    expect_once(list(second), AWKWARD, ", in the second epoch of persistent workers")
+    expect_once(list(first), lines)
+    expect_once(list(second), lines, ", in the second epoch of persistent workers")
