@@ -173,3 +173,13 @@ def best_run(root, tag):
     runs = {run.name: EventAccumulator(str(run)).Reload() for run in Path(root).iterdir()}
     curves = {name: run.Scalars(tag) for name, run in runs.items() if tag in run.Tags()["scalars"]}
     return Path(min(curves, key=lambda name: curves[name][-1].value)).stem
+
+
+# %% wrong: name-compared
+def best_run(root, tag):
+    last = {}
+    for run in Path(root).iterdir():
+        events = EventAccumulator(str(run)).Reload()
+        if tag in events.Tags()["scalars"]:
+            last[run.name] = events.Scalars(tag)[-1].value
+    return min(last)

@@ -316,3 +316,18 @@ class CachedDataset(Dataset):
         if index not in self.cache:
             self.cache[index] = self.dataset[index]
         return self.augment(self.cache[index])
+
+
+# %% wrong: copy-for-clone
+class CachedDataset(Dataset):
+    def __init__(self, dataset, augment):
+        self.dataset, self.augment, self.cache = dataset, augment, {}
+
+    def __len__(self):
+        return len(self.dataset)
+
+    def __getitem__(self, index):
+        if index not in self.cache:
+            self.cache[index] = self.dataset[index]
+        x, y = self.cache[index]
+        return self.augment(x.copy()), y

@@ -68,3 +68,9 @@ def collect_outputs(model, loader):
 def collect_outputs(model, loader):
     outputs, labels = zip(*((model(x), y) for x, y in loader))
     return outputs, labels
+
+
+# %% wrong: batches-stacked
+def collect_outputs(model, loader):
+    outputs, labels = zip(*((model(features), labels) for features, labels in loader))
+    return torch.stack(outputs), torch.stack(labels)

@@ -108,3 +108,9 @@ def dict_collate(samples):
         s["tokens"] = torch.tensor(s["tokens"])
         s["score"] = torch.tensor(s["score"])
     return default_collate(samples)
+
+
+# %% wrong: wrong-dtype (`torch.Tensor` for `torch.tensor`)
+def dict_collate(samples):
+    batch = {key: [sample[key] for sample in samples] for key in samples[0]}
+    return batch | {key: torch.Tensor(batch[key]) for key in ("tokens", "score")}

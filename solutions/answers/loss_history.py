@@ -187,3 +187,13 @@ def loss_history(loader, step, epochs):
         for indices, x, y in loader:
             history[epoch, indices] = step(x, y)
     return history.double()
+
+
+# %% wrong: position-in-batch
+def loss_history(loader, step, epochs):
+    history = torch.full((epochs, len(loader.dataset)), torch.nan)
+    for epoch in range(epochs):
+        for _, features, labels in loader:
+            for index, loss in enumerate(step(features, labels)):
+                history[epoch, index] = loss
+    return history

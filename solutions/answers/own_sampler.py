@@ -265,3 +265,17 @@ class OwnSampler:
 
     def __len__(self):
         return self.n
+
+
+# %% wrong: return-in-generator
+class OwnSampler:
+    def __init__(self, n, generator=None):
+        self.n, self.generator = n, generator
+
+    def __iter__(self):
+        if self.generator is None:
+            return iter(range(self.n))
+        yield from torch.randperm(self.n, generator=self.generator).tolist()
+
+    def __len__(self):
+        return self.n

@@ -120,9 +120,10 @@ def write_parts(folder: Path, sizes: dict[str, int], columns: int = 4) -> Tensor
 def expect_loads(
     answer: Any, folder: Path | str, pattern: str, table: Tensor, sizes: dict[str, int]
 ) -> Any:
-    given = f"files of {list(sizes.values())} rows under their headers"
+    given = f"files of {' + '.join(map(str, sizes.values()))} rows under their headers"
     call = f"`load_parts(folder, {pattern!r})`"
-    with trying(f"{call}, with a `{type(folder).__name__}` for a folder that has {given}"):
+    kind = "str" if isinstance(folder, str) else "Path"
+    with trying(f"{call}, with a `{kind}` for a folder that has {given}"):
         dataset = answer(folder, pattern)
         expect_dataset(dataset, f"The result of {call}")
         length = len(dataset)

@@ -79,6 +79,10 @@ class WatchedLoader(DataLoader):
         return _WatchedPass(self, super().__iter__())
 
 
+# An error that names the type should read as it would in the learner's own code.
+WatchedLoader.__name__ = "DataLoader"
+
+
 class _WatchedPass:
     def __init__(self, loader: WatchedLoader, batches: Iterator[list[Tensor]]) -> None:
         self._loader, self._batches = loader, batches

@@ -111,6 +111,12 @@ def expect_scores(answer: Any, count: int, batch_size: int, shape: tuple[int, in
         raise Mistake(
             "last-batch-only", f"With {given}, you returned only the last batch's scores."
         )
+    if scores.shape == (count, 1):
+        raise Mistake(
+            "wrong-shape",
+            f"With {given}, your result has shape ({count}, 1), not ({count},). The model's "
+            "scores come as a column. What removes that second axis?",
+        )
     expect_tensor(scores, f"With {given}, your result", shape=(count,))
     if not same(scores, expected):
         name, advice = None, "Is each batch's output stored unchanged, and in the right place?"

@@ -59,6 +59,12 @@ def collect(answer: Any, rows: list[int], **options: Any) -> None:
             name, advice = diagnose(found, rows, len(loader))
             raise Mistake(name, f"From {given}, your `{field}` {advice}")
     for field, column in ("outputs", outputs), ("labels", labels):
+        if column.ndim == 3 and len(column) == len(loader):
+            raise Mistake(
+                "batches-stacked",
+                f"Your `{field}` has shape {tuple(column.shape)}, not ({len(rows)}, 1). Its first "
+                "axis counts batches. What joins them end to end, with no new axis?",
+            )
         expect_tensor(column, f"Your `{field}`", shape=(len(rows), 1), dtype=torch.float32)
     if output_rows != label_rows:
         seen = f"Your outputs are those of rows {output_rows}, and your labels of {label_rows}."

@@ -104,6 +104,11 @@ def diagnose(history: Tensor, expected: Tensor, orders: list[list[int]]) -> tupl
         return "nothing-stored", (
             "Every entry is still `nan`. Do you add to it, or assign to a copy of the table?"
         )
+    width = int((~history[0].isnan()).sum())
+    if width < len(orders[0]) and history[:, width:].isnan().all():
+        return "position-in-batch", (
+            "Every batch writes to the first few columns. Is a sample's place in its batch its row?"
+        )
     filled = [row for row in history if not row.isnan().all()]
     if all(any(same(row, epoch) for epoch in expected) for row in filled):
         return "wrong-epoch", "The columns are right. Which row does each epoch write to?"

@@ -72,6 +72,13 @@ def expect_grid(value: Any, expected: Tensor, what: str, given: str, causes: Cau
     subject = f"For {given}, your `{what}`"
     found = expect_tensor(value, subject)
     if same(found, expected):
+        if found.dtype == torch.float32 and expected.dtype == torch.int64:
+            raise Mistake(
+                "wrong-dtype",
+                f"{subject} has dtype float32, but it should be int64. Where is it made? "
+                "`torch.zeros` makes floats unless told otherwise, and `torch.Tensor`, with a "
+                "capital, always does.",
+            )
         expect_tensor(found, subject, dtype=expected.dtype)
         return
     if found.shape == expected.shape:

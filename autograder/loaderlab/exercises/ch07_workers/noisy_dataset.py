@@ -20,7 +20,7 @@ exercise = Exercise(
     section="Randomness in workers",
     hints=(
         "Noise that is fresh at every fetch has to be drawn in which method?",
-        "Standard normal noise has deviation 1. What turns that into `std`? Mind that `+=` "
+        "`torch.randn` draws noise of deviation 1. What turns that into `std`? Mind that `+=` "
         "changes the tensor on its left.",
         "Each worker gets a copy of whatever is stored on the dataset. Which generators does the "
         "loader seed for you?",

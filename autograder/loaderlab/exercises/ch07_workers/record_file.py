@@ -70,7 +70,8 @@ def file_of(content: bytes) -> Iterator[Path]:
 
 def make(answer: Any, path: Path | str, size: int, header: int) -> Any:
     expect_class(answer, "__init__", "__len__", "__getitem__")
-    with trying(f"`RecordFile(path, {size}, {header})`, with a `{type(path).__name__}`"):
+    kind = "str" if isinstance(path, str) else "Path"
+    with trying(f"`RecordFile(path, {size}, {header})`, with a `{kind}`"):
         return answer(path, size, header)
 
 

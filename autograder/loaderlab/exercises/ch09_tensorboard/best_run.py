@@ -72,6 +72,7 @@ def expect_best(answer: Any, runs: Runs, tag: str, best: str, kind: type = Path)
         ("mean-value", lambda n: fmean(known[n]), "That run is lowest on average, not at its end."),
         ("step-for-value", lambda n: len(known[n]), "That run is shortest. Are steps compared?"),
         ("step-for-value", lambda n: -len(known[n]), "That run is longest. Are steps compared?"),
+        ("name-compared", lambda n: n, "That name comes first in the alphabet. What is compared?"),
     ):
         if result == min(known, key=score):
             raise Mistake(mistake, f"{found}\n{advice}")
@@ -90,8 +91,9 @@ def lowest_last(answer: Any) -> None:
         [2.0, 2.0, 1.75],
         [5.0],
         [5.0, 5.0, 4.0, 3.5],
+        [8.0, 3.0],
     ]
-    names = ["lr=0.1", "base", "deep", "fast", "slow", "tiny", "wide"]
+    names = ["lr=0.1", "base", "deep", "fast", "slow", "tiny", "wide", "adam"]
     # Twice, so that no run wins by its place in the folder.
     for order in (names, names[2:] + names[:2]):
         runs = {name: {"loss/val": curve} for name, curve in zip(order, curves)}

@@ -73,6 +73,12 @@ def write_run(folder: Path, tags: dict[str, list[float]]) -> None:
                 writer.add_scalar(tag, value, step)
 
 
+def has_purge(folder: Path) -> bool:
+    # The writer can't tell: it forgets its `purge_step` once the marker is written.
+    events = (event for path in folder.glob("*tfevents*") for event in _events(path))
+    return any(event.session_log.status == SessionLog.START for event in events)
+
+
 def read_points(folder: Path) -> list[Point]:
     """What was logged directly in the folder, in order, less what a `purge_step` hides."""
     # A file's name ends with a count of the writers made so far, which is surer than its time.

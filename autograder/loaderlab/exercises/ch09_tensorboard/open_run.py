@@ -11,6 +11,7 @@ from loaderlab.exercises.ch09_tensorboard import CHAPTER
 from loaderlab.exercises.ch09_tensorboard.fixtures import (
     RERUNS,
     folder_of,
+    has_purge,
     is_closed,
     read_points,
     scratch,
@@ -55,9 +56,8 @@ def opened(answer: Any, root: str | Path, name: str, *step: int) -> tuple[Summar
     return writer, call
 
 
-def expect_new(
-    answer: Any, name: str, taken: list[str], expected: str, kind: type = Path
-) -> SummaryWriter:
+def expect_new(answer: Any, name: str, taken: list[str], expected: str, kind: type = Path) -> bool:
+    """Demand a new run in the expected folder, and say whether it marks its start."""
     with scratch() as (root, _):
         logs = root / "logs"
         # The first run has events, and the others haven't logged yet.
@@ -76,7 +76,7 @@ def expect_new(
             raise Mistake("overlapping-steps", f"{found}\n{advice}")
         if chosen != expected:
             raise Mistake("wrong-run-name", f"{found}\nWhich is the first name that is free?")
-    return writer
+        return has_purge(logs / chosen)
 
 
 def expect_resumed(answer: Any, step: int, kind: type = Path) -> None:
@@ -115,7 +115,7 @@ def expect_resumed(answer: Any, step: int, kind: type = Path) -> None:
 def first_run(answer: Any) -> str | None:
     """Gives a first run the plain name."""
     expect_new(answer, "base", [], "base")
-    if expect_new(answer, "base", ["baseline"], "base", str).purge_step is None:
+    if not expect_new(answer, "base", ["baseline"], "base", str):
         return "Right. With `purge_step=0` on a new run, every reader would obey a later purge."
     return None
 

@@ -114,6 +114,11 @@ def _expect_tensor(found: Any, expected: Tensor, what: str, nested: bool) -> Non
             f"{what} joins the samples end to end. A batch has a new first axis.",
             comparison=compare(found, expected),
         )
+    if expected.dtype == torch.bool and same(found, expected) and found.dtype == torch.int64:
+        raise Mistake(
+            "wrong-dtype",
+            f"{what} has dtype int64, not bool. To `isinstance`, a `bool` is an `int` too.",
+        )
     expect_equal(found, expected, what, advice="Is each value under its own key, in sample order?")
     if not torch.equal(found, expected):
         raise Mistake(

@@ -1,3 +1,4 @@
+from inspect import isgeneratorfunction
 from typing import Any
 
 import torch
@@ -74,6 +75,12 @@ def in_order(answer: Any) -> None:
                 continue
             if sorted(found) == expected:
                 raise Mistake("always-shuffles", f"{seen} What if there is no generator?")
+            if not found and isgeneratorfunction(answer.__iter__):
+                raise Mistake(
+                    "return-in-generator",
+                    f"{seen} Does this case `return` its indices? In a function that has a "
+                    "`yield` anywhere, `return` only ends the pass.",
+                )
             raise Mistake("wrong-range", f"{seen} Where does it start, and where does it stop?")
 
 

@@ -134,7 +134,7 @@ class Trial:
             )
 
     def _stuck(self, thread_died: bool) -> Mistake:
-        seen = f"{self.call} gave {len(self.received)} and then would have waited for ever"
+        seen = f"{self.call} gave {len(self.received)} of them, then would have waited for ever"
         if self.closing:
             name = "close-hangs"
             advice = " in `close()`. Can a thread that is blocked in `put` notice anything?"

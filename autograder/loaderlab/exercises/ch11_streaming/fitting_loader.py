@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from torch.utils.data import DataLoader, Dataset, IterableDataset
@@ -20,7 +21,11 @@ exercise = Exercise(
         "itself go by, to tell a stream?",
     ),
     errors=(
-        SHUFFLED_STREAM,
+        replace(
+            SHUFFLED_STREAM,
+            advice="A stream has no indices to shuffle. How do you tell one? It is a `Dataset` "
+            "too, and it may have a length.",
+        ),
         KnownError(ValueError, "batch_size should", "wrong-arguments", "The dataset comes first."),
         KnownError(
             TypeError, "has no len", "stream-indexed", "A stream needn't know its own length."

@@ -31,6 +31,12 @@ exercise = Exercise(
         KnownError(
             KeyError, "", "cache-miss", "That index isn't in the cache yet. What puts it there?"
         ),
+        KnownError(
+            AttributeError,
+            "'Tensor' object has no attribute 'copy'",
+            "copy-for-clone",
+            "That is NumPy's name for it. A tensor's method is `clone`.",
+        ),
     ),
 )
 

@@ -18,7 +18,7 @@ exercise = Exercise(
     section="Transform a batch at once",
     hints=(
         "How many random draws does a batch need, and how many calls does it take to make them?",
-        "Mirroring the whole batch is one call too. What picks from two tensors by a condition?",
+        "Mirror the whole batch, in one call. Which two tensors can each image then come from?",
         "Shapes broadcast from the right. What shape must your draws have to line up with `B`?",
     ),
     errors=(

@@ -107,6 +107,12 @@ def single_items(answer: Any) -> None:
         expect_length(dataset, rows, f"a store of {rows} rows")
         with trying("item 2 of your dataset"):
             item = dataset[2]
+        if expect_tensor(item, "Item 2").shape == (1, features):
+            raise Mistake(
+                "wrong-shape",
+                f"Item 2 has shape (1, {features}), not ({features},). Asked for one row, "
+                "`store.read` gives a table of one row.",
+            )
         expect_equal(item, 2 + torch.arange(features) / 8, "Item 2", name="wrong-item")
         if store.requests != [[2]]:
             raise Mistake(

@@ -13,7 +13,7 @@ exercise = Exercise(
     CHAPTER,
     section="Is the loader the bottleneck?",
     hints=(
-        "The loader does its work on the `for` line itself, between one pass and the next.",
+        "The loader does its work on the `for` line itself, between one step and the next.",
         "One of the two is easy to put between two readings of the clock. What is all the rest?",
     ),
     errors=(
