@@ -123,8 +123,8 @@ def grade(
             whole_class = reports if student is None else register.standing()
             page = write_class_report(assignment, whole_class, register.max_score)
     refused = collected.refused if collected else []
-    for refusal in refused:
-        print(one_line(refusal), file=sys.stderr)
+    for line in [*refused, *register.notices]:
+        print(one_line(line), file=sys.stderr)
     if as_json:
         _print_json(reports)
     else:
@@ -213,7 +213,7 @@ def _own_score(report: Report) -> str:
             outcome = part.outcome.replace("_", " ")
             lines.append(f"  {part.id}: {outcome}, {part.score:g} of {part.max_score:g}")
         elif part.error:
-            lines.append(f"  {part.id or 'a cell of your own'}: did not run to its end")
+            lines.append(f"  {part.id or 'another cell'}: did not run to its end")
         if part.error and part.outcome != "not_attempted":
             lines.append(indent(part.error, "      "))
     if report.status == REVIEW:

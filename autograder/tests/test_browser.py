@@ -52,7 +52,7 @@ def test_a_learners_first_ten_minutes(page, serve, tmp_path):
     expect(run_cell(page, 'check("make_batches"')).to_contain_text("not attempted")
     run_cell(page, "def make_batches", WRONG)
     verdict = run_cell(page, 'check("make_batches"')
-    expect(verdict).to_contain_text("not yet")
+    expect(verdict.get_by_text("not yet").filter(visible=True)).to_have_count(1)
     expect(verdict).not_to_contain_text("Traceback")
     expect(run_cell(page, "# hint(", 'hint("make_batches")')).to_contain_text("hint 1 of")
     run_cell(page, "def make_batches", RIGHT)

@@ -43,10 +43,11 @@ def test_one_line_says_why(words, cause, course):
     [
         ("nbgrader_config.py", "1 / 0", "ZeroDivisionError"),
         ("nbgrader_config.py", "c.Loaderlab.memory = 1", "c.Loaderlab.memory"),
+        ("nbgrader_config.py", "c.Loaderlab.cell_seconds = 'x'", "c.Loaderlab.cell_seconds"),
         ("gradebook.db", "not a database" * 99, "gradebook can't be used"),
         ("source/tiny/tiny.ipynb", "{", "can't be made into an assignment"),
     ],
-    ids=["config", "setting", "gradebook", "source"],
+    ids=["config", "setting", "value", "gradebook", "source"],
 )
 def test_a_damaged_course_file_is_named(name, content, cause, course):
     (course.root / name).write_text(content)

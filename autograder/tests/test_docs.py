@@ -1,7 +1,9 @@
 """The docs' commands are run, and their links lead somewhere."""
 
+import json
 import re
 import shlex
+import shutil
 import zipfile
 
 import pytest
@@ -48,6 +50,13 @@ def test_the_instructors_commands(name, tmp_path):
         run(words, tmp_path)
     filled = (tmp_path / "ml101/exports/05_collate_canvas.csv").read_text()
     assert float(filled.split(",")[-1]) > 0
+
+
+def test_the_learners_commands(tmp_path):
+    shutil.copytree(SOLUTIONS, tmp_path / "my-course")
+    printed = [run(words, tmp_path) for words in commands(ROOT / "docs/learning.md")]
+    assert "pad_collate_check: passed" in printed[0]
+    assert json.loads(printed[1])[0]["status"] == "graded"
 
 
 def test_authoring_from_start_to_finish(tmp_path):

@@ -105,6 +105,17 @@ def test_whose_file_it_is(name, student, course, right, tmp_path):
     assert course.scores(zipped({name: right}, tmp_path / "d.zip")) == {student: FULL}
 
 
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["al_2026_11_30.ipynb", "bo_2026_11_30.ipynb"], ["al_2026_11_30", "bo_2026_11_30"]),
+        (["class/al.ipynb", "class/tiny_bo.ipynb", "class/tiny (1).ipynb"], ["al", "bo"]),
+    ],
+)
+def test_a_class_is_not_taken_for_one_student(names, students, course, right, tmp_path):
+    assert list(course.scores(zipped(dict.fromkeys(names, right), tmp_path / "d.zip"))) == students
+
+
 def test_a_folder_is_read_like_a_zip(course, right, wrong, tmp_path):
     (tmp_path / "bob").mkdir()
     for name, content in {"alice.ipynb": right, "bob/x.ipynb": wrong, "README.txt": b""}.items():
@@ -116,10 +127,13 @@ def test_canvas_lateness_text_entries_and_zips(course, right, tmp_path):
     files = {
         "a_LATE_1_11_tiny.ipynb": right,
         "a_LATE_1_12_timestamp.txt": "2000-01-01",
+        "d_4_14_tiny-1.ipynb": course.solved().write("total", "from mine import total"),
+        "d_4_15_mine-1.py": "total = lambda path: 60",
         "b_2_text.html": "<p>see email",
         "c_3_13_work.zip": zipped({"work/tiny.ipynb": right, "__MACOSX/work/._tiny.ipynb": ""}),
     }
-    assert course.scores(zipped(files, tmp_path / "d.zip")) == {"1": FULL, "2": None, "3": FULL}
+    scores = course.scores(zipped(files, tmp_path / "d.zip"))
+    assert scores == {"1": FULL, "2": None, "3": FULL, "4": FULL}
     assert not (course.root / "submitted/1/tiny/timestamp.txt").exists()
     assert "Late: 1." in course.run("grade").out
 

@@ -32,13 +32,8 @@ def auto_scores(course):
 def stock_copy(course):
     twin = Course(shutil.copytree(course.root, course.root.with_name("stock")), course.name)
     config = twin.root / "nbgrader_config.py"
-    config.write_text(
-        "".join(
-            s
-            for s in config.read_text().splitlines(True)
-            if "loaderlab." not in s and "preprocessors" not in s
-        )
-    )
+    lines = config.read_text().splitlines(keepends=True)
+    config.write_text("".join(line for line in lines if "loaderlab." not in line))
     return twin
 
 
@@ -83,7 +78,8 @@ def test_nbgraders_commands_use_the_same_rebuild_and_feedback(course, tmp_path):
     pasted.add(pasted["total"], after="total").write("root", "import os; os._exit(1)\n{}")
     sent = {"timestamp.txt": "2027-01-01 10:00:00 UTC", "submission_secret.txt": "abc"}
     course.hand_in("pasted", {"tiny.ipynb": pasted} | sent)
-    course.hand_in("stripped", {"tiny.ipynb": course.solved().drop("root_check").strip()} | sent)
+    stripped = bytes(course.solved().drop("root_check").strip()).decode().encode("utf-16")
+    course.hand_in("stripped", {"tiny.ipynb": stripped} | sent)
     command("nbgrader", "autograde", "tiny", cwd=course.root)
     command("nbgrader", "generate_feedback", "tiny", "--force", cwd=course.root)
     page = course.feedback("pasted").read_text()

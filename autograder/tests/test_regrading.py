@@ -68,6 +68,37 @@ def test_a_test_added_after_grading_keeps_manual_grades_and_backs_up(two):
     assert two.blank()["extra"] and two.scores() == {"right": 17, "wrong": 16}
 
 
+def test_a_renamed_test_keeps_its_manual_grade_and_a_removed_one_is_reported(two):
+    mark(two, "wrong", "total_check", 1)
+    source = Notebook(two.source).drop("root_check")
+    source["total_check"]["metadata"]["nbgrader"]["grade_id"] = "renamed"
+    source.save(two.source)
+    assert "No longer in source/: tiny/root_check. " in two.run("grade").err
+    assert two.scores() == {"right": 3, "wrong": 2}
+
+
+def test_new_work_under_a_manual_grade_is_pointed_out(two):
+    mark(two, "wrong", "total_check", 1)
+    two.hand_in("wrong", two.solved())
+    assert "wrong's work has changed" in two.run("grade").err
+
+
+@pytest.mark.parametrize("test", ["%%capture\n{}", "%run -i total_test.py"])
+def test_a_failure_that_a_magic_catches_still_fails(test, course):
+    (course.source.parent / "total_test.py").write_text("assert total('numbers.txt') == 60")
+    Notebook(course.source).write("total_check", test).save(course.source)
+    course.hand_in("right", course.solved())
+    course.hand_in("wrong", course.solved().write("total", WRONG))
+    assert course.scores() == {"right": FULL, "wrong": 5}
+
+
+def test_a_module_that_a_demonstration_writes_is_there_when_used(course):
+    Notebook(course.source).write("demo", "%%writefile lesson.py\nSIXTY = 60").save(course.source)
+    answer = "from lesson import SIXTY\ntotal = lambda path: SIXTY"
+    course.hand_in("uses", course.solved().write("total", answer))
+    assert course.scores() == {"uses": FULL}
+
+
 def test_an_old_copy_does_not_undo_the_instructors_repair(course):
     course.hand_in("old", course.solved().write("total", "total = lambda path: SIXTY"))
     Notebook(course.source).write("set_up", "{}\nSIXTY = 60").save(course.source)

@@ -118,6 +118,27 @@ CASES = {
     "lost-import-in-given-cell": Case(
         lambda nb: nb.write("set_up", "{}\nimport cmath").write("root", "root = cmath.sqrt")
     ),
+    "lost-set-up-to-a-typo": Case(lambda nb: nb.write("set_up", "pip install torch\n{}")),
+    "lost-set-up-to-an-error": Case(lambda nb: nb.write("set_up", "open('C:/my/data')\n{}")),
+    "lost-stub-with-a-comment": Case(
+        lambda nb: nb.add(nb["total"]["source"], after="total_text").write(
+            "total", STUB + " # above"
+        )
+    ),
+    "lost-helper-at-the-end": Case(
+        lambda nb: (
+            nb.write("total", "total = lambda path: sixty()")
+            .add("sixty = lambda: int(Fraction(120, 2))", after="root_check")
+            .add("from fractions import Fraction", after="root_check")
+        )
+    ),
+    "second-try-below-the-test": Case(
+        lambda nb: nb.add(nb["total"]["source"], after="total_check").write("total", WRONG),
+        5,
+        "review",
+        "total fails, but is defined again",
+    ),
+    "start-method": above("import multiprocessing\nmultiprocessing.set_start_method('spawn')"),
     "name-reused-later": Case(lambda nb: nb.add("double = None", after="total_check")),
     "reads-a-demo-name": Case(lambda nb: nb.write("total", "total = lambda p: sum(example) * 10")),
     "edits-a-demo": Case(
@@ -126,6 +147,10 @@ CASES = {
     "changes-folder": above("import os; os.chdir('/')"),
     "platform-colab": Case(as_colab_saves_it),
     "platform-mount": above("from google.colab import drive\ndrive.mount('/content/drive')"),
+    "platform-upload": above(
+        "from google.colab import files\nsent = files.upload()\nname = list(sent)[0]\n"
+        "import os\nos.chdir('/content/drive')"
+    ),
     "platform-import": above("import no_such_module, os"),
     "platform-magics": above("%load_ext nothing\n%matplotlib inline\n%time 1\n!pip install x"),
     "platform-cell-magic": above("%%time"),
@@ -134,6 +159,9 @@ CASES = {
     "renamed-ending": Case(lambda nb: {"work/week 1/tiny.txt": nb}),
     "resaved-bom": Case(lambda nb: {"tiny.ipynb": b"\xef\xbb\xbf" + bytes(nb)}),
     "resaved-utf16": Case(lambda nb: {"tiny.ipynb": bytes(nb).decode().encode("utf-16")}),
+    "resaved-ansi": Case(
+        lambda nb: {"tiny.ipynb": bytes(nb.write("total", "{} # Zo?")).replace(b"Zo?", b"Zo\xeb")}
+    ),
     "resaved-crlf": Case(lambda nb: {"tiny.ipynb": bytes(nb).replace(b"\\n", b"\\r\\n")}),
     "litter": Case(
         lambda nb: {
@@ -147,6 +175,15 @@ CASES = {
         5,
         "review",
         "new.ipynb",
+    ),
+    "two-fit-newer-untouched": Case(
+        lambda nb: {
+            "mine.ipynb": bytes(nb),
+            "new.ipynb": nb.drop("double").drop("total").drop("root").write("set_up", "{}\n1"),
+        },
+        FULL,
+        "review",
+        "mine.ipynb",
     ),
     "own-module": Case(
         lambda nb: {

@@ -9,9 +9,11 @@ from loaderlab.grading.scoring import Scored
 from loaderlab.running.job import Result
 from loaderlab.running.outputs import pictures_in
 
-_TAG = re.compile(r"<(?=[A-Za-z/!?])")
-_UNSAFE_LINK = re.compile(r"\](?=[(:])(?!\((?:https?://|attachment:|#))")
-_REMOTE_PICTURE = re.compile(r"!(?=\[)(?!\[[^\]\n]{0,200}\]\(attachment:)")
+_ACTIVE = re.compile(
+    r"<(?=[A-Za-z/!?])"  # A tag.
+    r"|\](?=[(:])(?!\((?:https?://|attachment:|#))"  # A link of another kind.
+    r"|!(?=\[)(?!\[[^\]\n]{0,200}\]\(attachment:)"  # A picture from elsewhere.
+)
 
 
 def autograded_text(scored: Scored, metadata: dict[str, Any]) -> str:
@@ -25,9 +27,8 @@ def autograded_text(scored: Scored, metadata: dict[str, Any]) -> str:
 
 def inert(markdown: str) -> str:
     """The same words and formulas, with no HTML, script link or remote picture."""
-    # An entity would show as it is spelt inside code or a formula, where a space does no harm.
-    opener = "< " if "$" in markdown or "`" in markdown else "&lt;"
-    return _REMOTE_PICTURE.sub("! ", _UNSAFE_LINK.sub("] ", _TAG.sub(opener, markdown)))
+    # An escape would show inside code or a formula. A word joiner breaks the markup, unseen.
+    return _ACTIVE.sub("\\g<0>\N{WORD JOINER}", markdown)
 
 
 def _cell(piece: Piece, result: Result) -> dict[str, Any]:

@@ -5,9 +5,9 @@ nbgrader refuses this once there are submissions, so it is done here with its ow
 
 import json
 import shutil
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from nbgrader import api
@@ -17,16 +17,21 @@ from loaderlab.grading.template import ANSWER, TASK, Slot, Template
 Key = tuple[type, str]
 
 
-def align(gradebook: api.Gradebook, assignment: Any, templates: Sequence[Template]) -> None:
+def align(gradebook: api.Gradebook, assignment: Any, templates: Sequence[Template]) -> list[str]:
+    """Returns a notice if graded cells went, with whatever people had entered for them."""
     session = gradebook.db
     wanted = {template.name: _rows_for(template) for template in templates}
     notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
     present = {name: _rows_of(notebook) for name, notebook in notebooks.items()}
-    reshaped = {n: set(rows) for n, rows in wanted.items()} != {
-        n: set(r) for n, r in present.items()
+    reshaped = _shape(wanted) != _shape(present)
+    backup = _back_up(gradebook) if reshaped and assignment.num_submissions else None
+    for name in notebooks.keys() & wanted.keys():
+        present[name] = _renamed(present[name], wanted[name])
+    gone = {
+        (n, cell)
+        for n, kind, cell in _shape(present) - _shape(wanted)
+        if kind is not api.SourceCell
     }
-    if reshaped and assignment.num_submissions:
-        _back_up(gradebook)
     for name in notebooks.keys() - wanted.keys():
         for submitted in notebooks[name].submissions:
             _delete(session, *submitted.grades, *submitted.comments, submitted)
@@ -44,6 +49,28 @@ def align(gradebook: api.Gradebook, assignment: Any, templates: Sequence[Templat
         for submission in assignment.submissions:
             add_missing_rows(session, submission)
     session.commit()
+    if not (gone and backup):
+        return []
+    cells = ", ".join(sorted(f"{notebook}/{cell}" for notebook, cell in gone))
+    return [f"No longer in source/: {cells}. Their grades and comments are kept in {backup}."]
+
+
+def _shape(notebooks: dict[str, dict[Key, Any]]) -> set[tuple[str, type, str]]:
+    return {(name, *key) for name, rows in notebooks.items() for key in rows}
+
+
+def _renamed(present: dict[Key, Any], wanted: dict[Key, dict[str, Any]]) -> dict[Key, Any]:
+    """A cell that only got a new id keeps its rows, and so its manual grades and comments."""
+    old, new = defaultdict(list), defaultdict(list)
+    for kind, name in present.keys() ^ wanted.keys():
+        if kind is api.SourceCell and (kind, name) in present:
+            old[present[kind, name].source].append(name)
+        elif kind is api.SourceCell:
+            new[wanted[kind, name]["source"]].append(name)
+    names = {old[text][0]: new[text][0] for text in old if len(old[text]) == len(new[text]) == 1}
+    for row in present.values():
+        row.name = names.get(row.name, row.name)
+    return {(kind, row.name): row for (kind, _), row in present.items()}
 
 
 def add_missing_rows(session: Any, submission: Any) -> None:
@@ -117,8 +144,9 @@ def _delete(session: Any, *rows: Any) -> None:
         session.delete(row)
 
 
-def _back_up(gradebook: api.Gradebook) -> None:
-    url = gradebook.engine.url
-    if url.get_backend_name() == "sqlite" and url.database:
-        path = Path(url.database)
-        shutil.copy2(path, f"{path}.{datetime.now():%Y%m%d-%H%M%S-%f}.backup")
+def _back_up(gradebook: api.Gradebook) -> str | None:
+    if gradebook.engine.url.get_backend_name() != "sqlite":
+        return None
+    # The address may be relative to the course, so SQLite is asked where the file is.
+    path = gradebook.db.connection().exec_driver_sql("PRAGMA database_list").first().file
+    return str(shutil.copy2(path, f"{path}.{datetime.now():%Y%m%d-%H%M%S-%f}.backup"))

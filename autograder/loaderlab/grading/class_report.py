@@ -26,6 +26,7 @@ class Tally:
 def write_class_report(assignment: Assignment, reports: Sequence[Report], max_score: float) -> Path:
     scores = [report.score for report in reports if report.score is not None]
     tallies: dict[str, Tally] = {}
+    examples: dict[tuple[str, str], str] = {}
     for report in reports:
         for title, part in report.titled_tests().items():
             tally = tallies.setdefault(title, Tally())
@@ -33,6 +34,8 @@ def write_class_report(assignment: Assignment, reports: Sequence[Report], max_sc
             tally.not_attempted += part.outcome == "not_attempted"
             if part.mistake:
                 tally.mistakes[part.mistake, part.teaches] += 1
+                # A diagnosis has a headline, and then says what was seen.
+                examples.setdefault((title, part.mistake), "".join(part.error.split("\n")[1:2]))
     mistakes = [
         (count, title, *mistake)
         for title, tally in tallies.items()
@@ -48,6 +51,7 @@ def write_class_report(assignment: Assignment, reports: Sequence[Report], max_sc
         max_score=max_score,
         bands=_bands(scores, max_score),
         tallies=tallies,
+        examples=examples,
         mistakes=sorted(mistakes, key=lambda row: (-row[0], row))[:MOST_MISTAKES],
         needing=[report for report in reports if report.status != GRADED],
         late=[report for report in reports if report.late],

@@ -153,7 +153,7 @@ class Assignment:
                 settings["cell_seconds"] = self.config[section].timeout
         settings |= {key: value for key, value in self.config.Loaderlab.items() if key != "sandbox"}
         settings |= {"cell_seconds": timeout} if timeout else {}
-        if "cell_seconds" in settings and (settings["cell_seconds"] or 0) <= 0:
+        if settings.get("cell_seconds", 1) in (None, 0, -1):
             settings["cell_seconds"] = Limits.submission_seconds  # nbgrader's "no timeout".
         known = {field.name: field.type for field in fields(Limits)}
         for key, value in settings.items():

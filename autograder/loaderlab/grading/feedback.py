@@ -5,25 +5,24 @@ from loaderlab.grading.files import write_whole
 from loaderlab.grading.intake import BOOKKEEPING
 from loaderlab.grading.pages import render
 from loaderlab.grading.results import Marked, Part, Report
+from loaderlab.grading.versions import notebooks_ever_released
 
 
 def write_feedback(assignment: Assignment, report: Report) -> None:
+    """Write a page for each scored notebook, and withdraw that of any other."""
     folder = assignment.feedback(report.student)
+    for name in notebooks_ever_released(assignment) - {nb.name for nb in report.notebooks}:
+        (folder / f"{name}.html").unlink(missing_ok=True)
     for notebook in report.notebooks:
         page = render(
             "feedback.html", report=report, notebook=notebook, exercises=_exercises(notebook)
         )
         write_whole(folder / f"{notebook.name}.html", page)
     # `nbgrader release_feedback` needs these beside the pages.
-    for name in BOOKKEEPING:
+    for name in BOOKKEEPING if report.notebooks else ():
         path = assignment.submitted(report.student) / name
         if path.is_file() and not path.is_symlink():
             write_whole(folder / name, path.read_bytes())
-
-
-def withdraw_feedback(assignment: Assignment, student: str) -> None:
-    for page in assignment.feedback(student).glob("*.html"):
-        page.unlink()
 
 
 def _exercises(notebook: Marked) -> list[list[Part]]:

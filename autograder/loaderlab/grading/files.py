@@ -9,12 +9,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from loaderlab.errors import UsageError
+
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace the file in one step. One that already holds this content is left alone."""
     content = content.encode() if isinstance(content, str) else content
     if path.is_file() and path.read_bytes() == content:
         return
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder. Give the name of a file.")
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     partial.write_bytes(content)

@@ -1,7 +1,7 @@
 """Grade an assignment: runs go side by side, and one thread records each as it ends."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from loaderlab.grading.files import replacing
 from loaderlab.grading.intake import Intake, files_to_run_with, take_in
 from loaderlab.grading.matching import Matching
 from loaderlab.grading.rebuild import rebuild
-from loaderlab.grading.records import drop_record, save_record
+from loaderlab.grading.records import drop_record, load_record, save_record
 from loaderlab.grading.register import Register
 from loaderlab.grading.results import Report
 from loaderlab.grading.scoring import Scored, score
@@ -23,6 +23,7 @@ class _Started:
     report: Report
     fingerprint: str
     files: dict[str, Path]
+    found: Collection[str]
 
 
 def usable_cores() -> int:
@@ -63,9 +64,8 @@ def grade(
                 continue
             replaceable = assignment.students_may_replace
             files = files_to_run_with(intake.files, assignment.support_files, replaceable)
-            running[_start(pool, register, runner, intake, files)] = _Started(
-                report, fingerprint, files
-            )
+            future = _start(pool, register, runner, intake, files)
+            running[future] = _Started(report, fingerprint, files, intake.found)
             # One waits ready for each core, and no more, so memory stays flat.
             yield from record_until(2 * jobs)
         yield from record_until(0)
@@ -91,6 +91,9 @@ def _start(
 def _record(register: Register, started: _Started, scored: list[Scored]) -> Report:
     assignment, report = register.assignment, started.report
     report.notebooks = [notebook.marked for notebook in scored]
+    for marked in report.notebooks:
+        marked.found = marked.name in started.found
+    before = load_record(assignment, report.student, "")
     drop_record(assignment, report.student)
     with replacing(assignment.autograded(report.student)) as folder:
         copy_files(started.files, folder)
@@ -100,4 +103,13 @@ def _record(register: Register, started: _Started, scored: list[Scored]) -> Repo
     register.grades.record(report)
     settled = register.settled(report)
     save_record(assignment, report, started.fingerprint)
+    has_manual_grades = any(part.manual_score is not None for part in settled.tests)
+    if before and has_manual_grades and _work_in(before) - _work_in(report):
+        register.notices.append(
+            f"{report.student}'s work has changed, and keeps its manual grades."
+        )
     return settled
+
+
+def _work_in(report: Report) -> set[str]:
+    return {part.source for marked in report.notebooks for part in marked.parts if part.answered}

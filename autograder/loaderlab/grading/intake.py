@@ -43,7 +43,7 @@ def take_in(files: Mapping[str, Path], templates: Sequence[Template], limits: Li
     folders = set()
     for notebook, candidates in fitting.items():
         if candidates:
-            name = max(candidates, key=lambda n: (_has_work(candidates[n]), *_age(n, files[n])))
+            name = max(candidates, key=lambda n: (candidates[n].has_answers(), *_age(n, files[n])))
             intake.found[notebook] = candidates[name]
             folders.add(PurePosixPath(name).parent)
             if len({tuple(cell.text for cell in m.cells) for m in candidates.values()}) > 1:
@@ -53,8 +53,8 @@ def take_in(files: Mapping[str, Path], templates: Sequence[Template], limits: Li
     absent = [notebook for notebook in fitting if notebook not in intake.found]
     if absent:
         causes = [cause for _, cause in sorted(rejected)[:3]]
-        lead = f"{', '.join(absent)} not found, and scored 0: " if intake.found else ""
-        intake.remarks.append(lead + ("; ".join(causes) or _nothing_among(others)))
+        lead = [f"{', '.join(absent)} not found, and scored 0"] if intake.found else []
+        intake.remarks.append("; ".join(lead + causes) or _nothing_among(others))
     intake.files = _beside_the_notebook(others, folders)
     return intake
 
@@ -111,10 +111,6 @@ def _fit(cells: list[HandedCell], template: Template) -> float:
     named = [slot for slot in marked if slot.names]
     defined = sum(not slot.names.isdisjoint(bound) for slot in named)
     return len(present) / max(len(slots), 1) + defined / max(len(named), 1)
-
-
-def _has_work(matching: Matching) -> bool:
-    return any(map(matching.is_work, range(len(matching.cells))))
 
 
 def _age(name: str, path: Path) -> tuple[float, int, str]:

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from loaderlab.grading.names import names_in
+from loaderlab.grading.names import names_in, structure_of
 from loaderlab.grading.notebook import HandedCell
 from loaderlab.grading.template import ANSWER, GIVEN, TEST, Slot, Template
 
 ALIKE = 0.6
 COMPARED_WORDS = 300
+LONGEST_STUB = 5_000
 
 
 class Matching:
@@ -33,6 +34,18 @@ class Matching:
             return bool(cell.text)
         slot = self.template.slots[number]
         return bool(cell.text) and slot.kind in (ANSWER, GIVEN) and not _is_unedited(cell, slot)
+
+    def has_answers(self) -> bool:
+        return any(self.is_work(index) for index, _ in self._of_kind(ANSWER))
+
+    def edited_tests(self) -> set[str]:
+        tests = self._of_kind(TEST)
+        return {slot.grade_id for i, slot in tests if not _is_unedited(self.cells[i], slot)}
+
+    def _of_kind(self, kind: str) -> Iterator[tuple[int, Slot]]:
+        for index, number in enumerate(self.slots):
+            if number is not None and (slot := self.template.slots[number]).kind == kind:
+                yield index, slot
 
     def _is_retired(self, cell: HandedCell) -> bool:
         return cell.text in self.template.retired and cell.text not in self.template.by_text
@@ -115,6 +128,10 @@ class Matching:
 
 def _is_unedited(cell: HandedCell, slot: Slot) -> bool:
     if cell.text in slot.texts:
+        return True
+    # A stub with a comment added is still the stub, unless a person is to read it.
+    may_be_stub = slot.kind == ANSWER and slot.points is None and len(cell.text) < LONGEST_STUB
+    if may_be_stub and slot.is_code and structure_of(cell.text) in map(structure_of, slot.texts):
         return True
     # nbgrader's checksum vouches for a version that was released before Loaderlab saw the course.
     flags = (bool(slot.marks.get("grade")), slot.kind == ANSWER, slot.kind != ANSWER)

@@ -5,6 +5,7 @@ import re
 import symtable
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -34,6 +35,14 @@ def _cached(source: str) -> Names:
             return _parsed(source)
     except _UNPARSABLE:
         return _guessed(source)
+
+
+@lru_cache(maxsize=512)
+def structure_of(source: str) -> str:
+    """The code, less its comments and layout."""
+    with suppress(*_UNPARSABLE), warnings.catch_warnings(action="ignore"):
+        return ast.dump(ast.parse(source))
+    return source
 
 
 def _parsed(source: str) -> Names:

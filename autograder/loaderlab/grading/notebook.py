@@ -47,7 +47,7 @@ def read_cells(path: Path, limits: Limits) -> list[HandedCell]:
         )
     content = path.read_bytes()
     try:
-        notebook = json.loads(content)
+        notebook = json.loads(content.decode(json.detect_encoding(content), "replace"))
     except (ValueError, RecursionError):
         raise Unreadable(_why_not_json(content)) from None
     cells = _cells_of(notebook)

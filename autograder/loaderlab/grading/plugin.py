@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from nbconvert.exporters import Exporter
 from nbgrader.preprocessors import NbGraderPreprocessor
 
@@ -22,11 +21,13 @@ def _assignment(converter: Any, resources: Any) -> Assignment:
     return assignment
 
 
-class Grade(NbGraderPreprocessor):
-    """Stands in for all of autograde's steps: rebuild, confined run and record."""
+class Grade(Exporter):
+    """Stands in for all of autograde's steps: reading, rebuild, confined run and record."""
 
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        assignment = _assignment(self.parent.parent, resources)
+    file_extension = ".ipynb"  # type: ignore[assignment]
+
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
+        assignment = _assignment(self.parent, resources)
         student, limits = resources["nbgrader"]["student"], assignment.limits()
         with (
             runner_for(assignment, limits) as runner,
@@ -36,9 +37,9 @@ class Grade(NbGraderPreprocessor):
         if report.score is None:
             raise UsageError(f"{student}'s submission can't be graded: {report.reason}.")
         if report.reason:
-            self.parent.log.warning("%s needs a look: %s", student, report.reason)
+            self.log.warning("%s needs a look: %s", student, report.reason)
         path = assignment.autograded(student) / f"{resources['nbgrader']['notebook']}.ipynb"
-        return nbformat.read(path, as_version=4), resources
+        return path.read_text(encoding="utf-8"), resources | {"output_extension": ".ipynb"}
 
 
 class Feedback(Exporter):

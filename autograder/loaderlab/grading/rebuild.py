@@ -1,22 +1,25 @@
 """Start from the instructor's notebook, and take only the learner's work from a submission."""
 
+import builtins
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
 from loaderlab.grading.matching import Matching
 from loaderlab.grading.names import names_in
 from loaderlab.grading.notebook import HandedCell
-from loaderlab.grading.template import ANSWER, TEST, Slot
+from loaderlab.grading.template import ANSWER, GIVEN, TEST, Slot
 from loaderlab.running.job import Cell
 
 
-@dataclass
+@dataclass(eq=False)
 class Piece:
     """A cell of the rebuilt notebook: the instructor's `slot`, the learner's `work`, or both."""
 
     slot: Slot | None
     work: HandedCell | None = None
     runs: bool = True
+    edit_dropped: bool = False
 
     @property
     def source(self) -> str:
@@ -33,7 +36,9 @@ class Piece:
     def to_run(self, *, hidden_tests: bool) -> Cell:
         if self.slot and self.is_test and not hidden_tests:
             return Cell(self.slot.released.source, is_test=True)
-        return Cell(self.source, self.is_test)
+        # A failed edit to a given cell mustn't cost everything that the cell sets up.
+        given = self.slot.source if self.work and self.slot and self.slot.kind == GIVEN else ""
+        return Cell(self.source, self.is_test, fallback=given)
 
 
 def rebuild(matching: Matching) -> list[Piece]:
@@ -47,6 +52,10 @@ def rebuild(matching: Matching) -> list[Piece]:
         main = main or (cells[-1] if cells else None)
         pieces += [Piece(slot if cell is main else None, cell) for cell in cells] or [Piece(slot)]
     pieces += [Piece(None, cell) for cell in before[len(matching.template.slots)]]
+    edited = matching.edited_tests()
+    for piece in pieces:
+        piece.edit_dropped = piece.slot is not None and piece.slot.grade_id in edited
+    pieces = _with_helpers_first(pieces)
     _choose_what_runs(pieces)
     return pieces
 
@@ -83,12 +92,45 @@ def _in_its_place(test: int, previous: int, slots: list[Slot]) -> bool:
     return previous < test and all(slot.kind != ANSWER for slot in slots[previous + 1 : test])
 
 
+def _with_helpers_first(pieces: list[Piece]) -> list[Piece]:
+    """Move an added cell above the test of an answer that reads what nothing else has bound."""
+    ordered: dict[Piece, None] = {}
+    bound = set(dir(builtins))
+    helpers = {
+        name: piece
+        for piece in reversed(pieces)
+        if piece.slot is None and piece.is_code
+        for name in names_in(piece.source).binds
+    }
+
+    def place(piece: Piece) -> None:
+        ordered[piece] = None
+        bound.update(names_in(piece.source).binds if piece.is_code else ())
+
+    position = {piece: number for number, piece in enumerate(pieces)}
+    unchecked: list[Piece] = []
+    for piece in pieces:
+        if piece.is_test:
+            late: set[Piece] = set()
+            while unchecked:
+                missing = names_in(unchecked.pop().source).reads - bound
+                found = {helpers[name] for name in missing & helpers.keys()} - late
+                late |= found
+                unchecked += found
+            for helper in sorted(late, key=position.__getitem__):
+                place(helper)
+        elif piece.work and piece.is_code and piece.slot and piece.slot.kind == ANSWER:
+            unchecked.append(piece)
+        place(piece)
+    return list(ordered)
+
+
 def _choose_what_runs(pieces: list[Piece]) -> None:
     code = [piece for piece in pieces if piece.is_code]
     demos = [piece for piece in code if piece.slot and piece.slot.is_demo]
     for piece in pieces:
         piece.runs = piece.is_code
-    if not any(piece.work for piece in demos) and not _demos_are_needed(code):
+    if not (any(p.work for p in demos) or _demos_are_needed(code) or _uses_a_file_of(demos, code)):
         for piece in demos:
             piece.runs = False
     written: set[str] = set()
@@ -97,6 +139,13 @@ def _choose_what_runs(pieces: list[Piece]) -> None:
             written |= names_in(piece.source).binds
         elif piece.slot and piece.slot.kind == ANSWER and piece.slot.names & written:
             piece.runs = False  # The stub would replace an answer written elsewhere.
+
+
+def _uses_a_file_of(demos: list[Piece], code: list[Piece]) -> bool:
+    """Whether the learner's code names a module or file that a demonstration writes."""
+    written = (re.match(r"%%writefile +(?:-a +)?(\w+)", piece.source) for piece in demos)
+    stems = [match[1] for match in written if match]
+    return any(stem in piece.source for stem in stems for piece in code if piece.work)
 
 
 def _demos_are_needed(code: list[Piece]) -> bool:

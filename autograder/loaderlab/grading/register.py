@@ -13,7 +13,7 @@ from nbgrader.utils import parse_utc
 
 from loaderlab.errors import UsageError
 from loaderlab.grading.course import Assignment
-from loaderlab.grading.feedback import withdraw_feedback, write_feedback
+from loaderlab.grading.feedback import write_feedback
 from loaderlab.grading.files import digest, digest_files
 from loaderlab.grading.gradebook import Grades, opened
 from loaderlab.grading.records import (
@@ -36,6 +36,8 @@ class Register:
         self.assignment, self.limits = assignment, limits
         self.templates = templates_of(assignment)
         self.grades = Grades(gradebook, assignment, self.templates)
+        # What the instructor should hear once, and is no submission's status.
+        self.notices = list(self.grades.notices)
         self.max_score = sum(slot.points or 0.0 for t in self.templates for slot in t.slots)
         self.roster = load_roster(assignment.state)
         self._names = self.grades.students()
@@ -101,13 +103,11 @@ class Register:
         known = self._names.get(report.student, "")
         report.name = entry.name if entry.only_this_assignment else known
         report.remarks = [*entry.refused[:MOST_REFUSALS], *report.remarks]
-        if not report.notebooks:
-            withdraw_feedback(self.assignment, report.student)
-            return report
-        handed_in = self._timestamp(report)
-        self.grades.settle(report, handed_in, marked_late=entry.late)
-        if handed_in is None and any(notebook.penalty for notebook in report.notebooks):
-            report.remarks.append("the LMS says late but not how late, so 1 second was assumed")
+        if report.notebooks:
+            handed_in = self._timestamp(report)
+            self.grades.settle(report, handed_in, marked_late=entry.late)
+            if handed_in is None and any(notebook.penalty for notebook in report.notebooks):
+                report.remarks.append("the LMS says late but not how late, so 1 second was assumed")
         write_feedback(self.assignment, report)
         return report
 

@@ -51,6 +51,7 @@ class Marked:
     parts: list[Part] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     penalty: float = 0.0
+    found: bool = True
 
     @property
     def graded_parts(self) -> list[Part]:

@@ -1,8 +1,9 @@
 """Run a rebuilt submission and score it. `grade`, `check` and `build --check` all score here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from loaderlab.grading.names import names_in
 from loaderlab.grading.rebuild import Piece
 from loaderlab.grading.results import Marked, Part
 from loaderlab.grading.template import ANSWER, GIVEN, Slot
@@ -49,9 +50,8 @@ def _marked(name: str, pieces: list[Piece], counted: list[Result], shown: list[R
     marked = Marked(name)
     for piece, result, public in zip(pieces, counted, shown):
         slot = piece.slot
-        where = slot.grade_id if slot and slot.grade_id else "a cell"
         if result.status == TIMED_OUT:
-            marked.remarks.append(f"{where} timed out")
+            marked.remarks.append(_timed_out(piece, result))
         if slot is None or slot.kind == GIVEN:
             if piece.work and piece.is_code:
                 marked.parts.append(Part("", "added", piece.source, error=public.error))
@@ -60,13 +60,40 @@ def _marked(name: str, pieces: list[Piece], counted: list[Result], shown: list[R
         if piece.is_test:
             _mark_test(part, slot, result, marked.remarks)
             part.error, part.section = public.error, public.section
+            if public.error and piece.edit_dropped:
+                part.error += (
+                    "\nThe test ran as it was handed out, without your changes to its cell."
+                )
         elif slot.kind == ANSWER:
             part.source, part.answered = piece.source if piece.work else "", bool(piece.work)
             part.error = public.error if piece.work else ""
             if slot.points is not None and not piece.work:
                 part.auto_score, part.outcome = 0.0, "not_attempted"
         marked.parts.append(part)
+    marked.remarks += _second_tries(pieces, counted)
     return marked
+
+
+def _timed_out(piece: Piece, result: Result) -> str:
+    if not result.loss:
+        return "the submission as a whole timed out"
+    start = piece.source.strip().split("\n")[0][:40]
+    where = piece.slot and piece.slot.grade_id or f'the cell that starts "{start}"'
+    return f"{where} timed out (it {result.loss})"
+
+
+def _second_tries(pieces: list[Piece], results: list[Result]) -> Iterator[str]:
+    """A failed answer that is defined again below its test may have been mended there."""
+    answered: set[str] = set()
+    failed: set[str] = set()
+    for piece, result in zip(pieces, results):
+        if piece.slot is None and piece.is_code:
+            again = sorted(failed & names_in(piece.source).binds)
+            yield from (f"{name} fails, but is defined again below its test" for name in again)
+        elif piece.is_test and result.status == ERROR:
+            failed |= answered & names_in(piece.source).reads
+        elif piece.slot:
+            answered |= piece.slot.names
 
 
 def _mark_test(part: Part, slot: Slot, result: Result, remarks: list[str]) -> None:

@@ -41,7 +41,7 @@ def _template(assignment: Assignment, path: Path) -> Template:
         solutions = {cell.grade_id: cell.source for cell in map(handed_cell, source.cells)}
         full, released = _generate(assignment, path, source)
     except Exception as error:  # nbgrader's steps raise errors of many kinds.
-        cause = str(error).strip().split("\n")[0]
+        cause = str(error.__context__ or error).strip().split("\n")[0]
         raise UsageError(f"Mend {path}, which can't be made into an assignment: {cause}") from error
     remember(assignment, path.stem, [handed_cell(cell) for cell in released.cells])
     earlier = [
@@ -64,6 +64,10 @@ def _generate(assignment: Assignment, path: Path, notebook: Any) -> tuple[Any, A
             else:
                 notebook, resources = step(parent=converter)(notebook, resources)
     return full, notebook
+
+
+def notebooks_ever_released(assignment: Assignment) -> set[str]:
+    return {folder.name for folder in (assignment.state / "released").iterdir()}
 
 
 def remember(assignment: Assignment, notebook: str, cells: list[HandedCell]) -> None:

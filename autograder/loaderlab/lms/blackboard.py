@@ -18,7 +18,7 @@ _SUFFIX = re.compile(r" *(\[[^\[\]]*\])? *(\|\d+)?$")
 _MAXIMUM = re.compile(r"\[[^\[\]\d]*(\d+(?:[.,]\d+)?)[^\[\]]*\] *(\|\d+)?$")
 
 
-def claims(members: Sequence[Member], assignment: str) -> Iterator[Claim]:
+def claims(members: Sequence[Member], titles: Sequence[str]) -> Iterator[Claim]:
     found = [(member, match) for member in members if (match := _NAME.fullmatch(member.name))]
     receipts = {match["who"]: _read(member) for member, match in found if not match["file"]}
     known = {
@@ -26,8 +26,8 @@ def claims(members: Sequence[Member], assignment: str) -> Iterator[Claim]:
         for who, receipt in receipts.items()
         if receipt and who.endswith(f"_{receipt['username']}")
     }
-    titles = [who.removesuffix(receipt["username"]) for who, receipt in known.items()]
-    title = _title({match["who"] for _, match in found}, [*titles, f"{assignment}_"])
+    likely = [who.removesuffix(receipt["username"]) for who, receipt in known.items()]
+    title = _title({match["who"] for _, match in found}, [*likely, f"{titles[0]}_"])
     for member, match in found:
         who = match["who"]
         with suppress(ValueError):  # Not a date after all.

@@ -14,13 +14,14 @@ _NAMED = re.compile(r"(?P<prefix>(?P<name>[^/]*?)_(?P<late>LATE_)?(?P<id>[1-9]\d
 _SUFFIX = re.compile(r" *\(\d+\)$")
 
 
-def claims(members: Sequence[Member], assignment: str) -> Iterator[Claim]:
+def claims(members: Sequence[Member], titles: Sequence[str]) -> Iterator[Claim]:
     for member in members:
         if match := _ANONYMOUS.fullmatch(member.name) or _NAMED.fullmatch(member.name):
             yield Claim(
                 member,
                 match["id"],
-                match["file"],
+                # Canvas numbers a name that it has seen before, which would break an import.
+                re.sub(r"-\d+(?=\.py$)", "", match["file"]),
                 match["prefix"],
                 name=match.groupdict().get("name", ""),
                 order=int(match["attachment"] or 0),

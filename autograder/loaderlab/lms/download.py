@@ -34,7 +34,8 @@ def collect(register: Register, download: Path) -> Collected:
     try:
         with listed(download, register.limits) as members:
             allowance.take(members)
-            lms, claims, refused = recognise(members, assignment.name)
+            titles = [assignment.name, *(template.name for template in register.templates)]
+            lms, claims, refused = recognise(members, titles)
             if not claims:
                 raise Refused(download.name, "; ".join(["it holds no submission", *refused[:3]]))
             attempts = unpack(lms, claims, staging, allowance)

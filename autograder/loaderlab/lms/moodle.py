@@ -14,7 +14,7 @@ _NAME = re.compile(
 _IDENTIFIER = re.compile(r"\D+(\d+)\D*")
 
 
-def claims(members: Sequence[Member], assignment: str) -> Iterator[Claim]:
+def claims(members: Sequence[Member], titles: Sequence[str]) -> Iterator[Claim]:
     for member in members:
         if match := _NAME.fullmatch(member.name):
             yield Claim(member, match["id"], match["file"], match["prefix"], name=match["name"])

@@ -24,10 +24,14 @@ class Limits:
 
 @dataclass(frozen=True)
 class Cell:
-    """Code to run. A test starts in the run's folder, and no error in it is stepped over."""
+    """Code to run. A test starts in the run's folder, and no error in it is stepped over.
+
+    `fallback` runs after it, if it raises.
+    """
 
     source: str
     is_test: bool = False
+    fallback: str = ""
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,8 @@ class Result:
     """How a cell ended.
 
     `value` is the repr of its trailing expression. `error` is a diagnosis or a short traceback,
-    and `mistake`, `section` and `stub` are what the exception said of itself.
+    and `mistake`, `section` and `stub` are what the exception said of itself. `loss` says how a
+    statement crashed or hung.
     """
 
     status: str
@@ -45,3 +50,4 @@ class Result:
     mistake: str = ""
     section: str = ""
     stub: bool = False
+    loss: str = ""

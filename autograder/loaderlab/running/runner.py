@@ -86,8 +86,8 @@ class Runner:
 
 def _run_without(session: Session, cell: Cell, losses: list[Lost], seconds: float) -> Result:
     lost = [loss.statement for loss in losses if loss.statement is not None]
-    # A loss outside any statement, or twice in the same one, costs the whole cell.
-    if len(set(lost)) < len(losses):
+    # A loss in a test, outside any statement or twice in the same one costs the whole cell.
+    if len(set(lost)) < len(losses) or (lost and cell.is_test):
         return Result(losses[-1].status)
     return session.run(cell, lost, seconds)
 
@@ -97,7 +97,8 @@ def _with_losses(result: Result, losses: list[Lost]) -> Result:
         return result
     worst = next((loss for loss in losses if loss.status == TIMED_OUT), losses[0])
     note = f"A statement here {worst.cause}, so it was left out."
-    return replace(result, status=worst.status, error=f"{note}\n{result.error}".strip())
+    error = f"{note}\n{result.error}".strip()
+    return replace(result, status=worst.status, error=error, loss=worst.cause)
 
 
 def regular_files(folder: Path) -> dict[str, Path]:

@@ -1,11 +1,13 @@
 """An IPython shell that runs a cell a statement at a time, and keeps its outputs."""
 
 import ast
+import re
 import subprocess
 import sys
 import traceback
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import nullcontext
+from itertools import count
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -18,6 +20,7 @@ from loaderlab.running.outputs import Outputs
 
 ERROR_CHARACTERS = 5_000
 _Import = ast.Import | ast.ImportFrom
+_COLAB = re.compile(r"google\.colab|'/content[/']")
 
 
 class _Publisher(DisplayPublisher):
@@ -41,6 +44,8 @@ class Shell(InteractiveShell):
     outputs = Outputs(Limits())
     value = ""
     _top_level: Callable[..., Any] | None = None
+    _ran_to_end = False
+    _reported: BaseException | None = None
     _colab_names = frozenset({"google"})
 
     @classmethod
@@ -53,41 +58,42 @@ class Shell(InteractiveShell):
         self, cell: Cell, limits: Limits, lost: Collection[int], reached: Callable[[int], None]
     ) -> Result:
         """Run the cell without its `lost` statements, calling `reached` before each of the rest."""
-        self.outputs, self.value = Outputs(limits), ""
-        ran_to_end = False
+        self.outputs, self.value, self._reported = Outputs(limits), "", None
+        numbers, stepped_over = count(), []
 
         async def run_statements(nodes: list[Any], *args: Any, **options: Any) -> bool:
-            nonlocal ran_to_end
             statements = [part for node in nodes for part in _one_import_each(node)]
-            for number, statement in enumerate(statements):
-                if number in lost and cell.is_test:
-                    return True
+            for statement, number in zip(statements, numbers):
                 if number in lost:
                     continue
                 reached(number)
-                shown = options["interactivity"] if statement is statements[-1] else "none"
-                self._note_colab(statement)
-                if await self.run_ast_nodes(
-                    [statement], *args, **options | {"interactivity": shown}
-                ):
+                shown = {} if statement is statements[-1] else {"interactivity": "none"}
+                if await self.run_ast_nodes([statement], *args, **options | shown):
                     error = options["result"].error_in_exec
                     if cell.is_test or not self._can_step_over(statement, error):
                         return True
-                    self.outputs.write("stderr", f"Stepped over: {_described(error)}\n")
+                    stepped_over.append(f"Stepped over: {_described(error)}\n")
+                    self.outputs.write("stderr", stepped_over[-1])
                     options["result"].error_in_exec = None
-            ran_to_end = True
+            self._ran_to_end = True
             return False
 
-        self._top_level = run_statements
-        outcome = self.run_cell(cell.source, store_history=True)
-        error = outcome.error_before_exec or outcome.error_in_exec
-        if error is None and (ran_to_end or not cell.source.strip()):
+        def run(source: str) -> BaseException | None:
+            self._top_level, self._ran_to_end = run_statements, not source.strip()
+            outcome = self.run_cell(source, store_history=True)
+            unfinished = None if self._ran_to_end else RuntimeError("The cell stopped early.")
+            return outcome.error_before_exec or outcome.error_in_exec or unfinished
+
+        error = run(cell.source) or (self._reported if cell.is_test else None)
+        if error is None:
             return Result(OK, self.outputs.items, value=self.value[:100])
+        if cell.fallback:
+            run(cell.fallback)
         names = [kind.__name__ for kind in type(error).__mro__]
         return Result(
             ERROR,
             self.outputs.items,
-            error=_described(error) if error else "",
+            error="".join([*stepped_over[:3], _described(error)]),
             mistake=str(getattr(error, "mistake", None) or ""),
             section=str(getattr(error, "section", None) or ""),
             stub="NotAttempted" in names or (type(error) is NotImplementedError and not error.args),
@@ -98,24 +104,28 @@ class Shell(InteractiveShell):
         run, self._top_level = self._top_level or super().run_ast_nodes, None
         return await run(nodelist, *args, **options)
 
-    def _note_colab(self, statement: ast.stmt) -> None:
-        if isinstance(statement, _Import) and "google.colab" in ast.unparse(statement):
-            self._colab_names |= {alias.asname or alias.name for alias in statement.names}
-
     def _can_step_over(self, statement: ast.stmt, error: BaseException | None) -> bool:
         """Whether this is an import, magic or Colab call that failed, or a crash in effect."""
         names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        if names & self._colab_names or _COLAB.search(ast.unparse(statement)):
+            # What it would have defined is Colab's too.
+            self._colab_names |= set(_names_bound_by(statement))
+            return True
         return (
             isinstance(statement, _Import)
-            or bool(names & {"get_ipython", *self._colab_names})
+            or "get_ipython" in names
             or isinstance(error, SystemExit | MemoryError)
             or (isinstance(error, RuntimeError) and "can't allocate memory" in str(error))
         )
 
-    def showtraceback(self, *args: Any, **options: Any) -> None:
-        """Show nothing: `execute` reports the error, far faster than IPython can format it."""
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **options: Any) -> None:
+        """Show nothing: `execute` reports the error, far faster than IPython can format it.
 
-    showsyntaxerror = showindentationerror = showtraceback
+        This is all that is seen of an error that a magic such as %run or %%capture catches.
+        """
+        self._reported = exc_tuple[1] if isinstance(exc_tuple, tuple) else sys.exception()
+
+    showsyntaxerror = showindentationerror = showtraceback  # type: ignore[assignment]
 
     def _format_exception_for_storage(self, *args: Any, **options: Any) -> Any:
         return {}
@@ -145,6 +155,14 @@ def _one_import_each(statement: ast.stmt) -> list[ast.stmt]:
     if not isinstance(statement, ast.Import):
         return [statement]
     return [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]
+
+
+def _names_bound_by(statement: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(statement):
+        if isinstance(node, ast.alias):
+            yield node.asname or node.name
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
 
 
 def _described(error: Any) -> str:

@@ -25,7 +25,6 @@ _prctl = ctypes.CDLL(None).prctl
 def main(control: socket.socket, warm_up: list[str]) -> None:
     # Orphans come to this process, so that it can wait until the last of a run's is gone.
     _prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    multiprocessing.set_start_method("fork")
     gc.disable()
     confine.prepare()
     shell = Shell.start()
@@ -33,6 +32,10 @@ def main(control: socket.socket, warm_up: list[str]) -> None:
         with suppress(Exception):
             exec(code, {})
     shell.execute(Cell("None"), Limits(), (), lambda number: None)
+    # Fork is the default on any Python, and a notebook may still choose another without `force`.
+    default = multiprocessing.context._default_context
+    default._default_context = multiprocessing.get_context("fork")  # type: ignore[attr-defined]
+    multiprocessing.set_start_method(None, force=True)
     # Frozen objects are never visited by the collector, so a child doesn't copy their pages.
     gc.freeze()
     gc.enable()
