@@ -1,7 +1,9 @@
 """The chapter's `torchrun` job, and `resumable` inside torchdata's loader."""
 
 import ipaddress
+import os
 import re
+import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -79,3 +81,16 @@ def test_a_right_answer_resumes_in_a_stateful_loader_wherever_it_stops(source, i
         resumed = new_loader()
         resumed.load_state_dict(state)
         assert [list(resumed), list(resumed)] == [remaining, whole]
+
+
+def test_a_missing_encoding_gets_the_same_verdict_in_an_ascii_locale():
+    script = """
+from loaderlab.authoring.answers import judge_source, listed_answers
+for answer in listed_answers("sharded_lines"):
+    if "encoding" in answer.label:
+        verdict = judge_source(answer.source, 'check("sharded_lines", ShardedLines)')
+        print(verdict.passed == (answer.mistake is None))
+"""
+    locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=os.environ | locale)
+    assert printed.split() == [b"True", b"True"]

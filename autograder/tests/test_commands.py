@@ -1,6 +1,7 @@
 """Course folders, the handout, and what a command says when it can't run."""
 
 import json
+import re
 import zipfile
 from collections import Counter
 from datetime import datetime
@@ -76,7 +77,7 @@ def test_the_class_report_counts_the_demo_students_mistakes(made):
     named = Counter((t["id"], t["mistake"]) for r in records for t in r["tests"] if t["mistake"])
     page = (made.root / "reports/05_collate.html").read_text()
     commonest = min(named, key=lambda key: (-named[key], key))
-    assert f"{named[commonest]} of 30</td><td><code>{commonest[1]}</code>" in page
+    assert f"{named[commonest]} of 30{commonest[1]}" in re.sub("<[^>]*>", "", page)
 
 
 def test_the_handout_holds_the_release_and_no_solution(made):

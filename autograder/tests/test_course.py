@@ -27,11 +27,13 @@ def test_the_chapter_is_proved(chapter):
 
 
 @pytest.mark.parametrize(
-    ("chapter", "first"), [*((chapter, "") for chapter in CHAPTERS), ("07_workers", SPAWN)]
+    ("chapter", "method"),
+    [*((chapter, "default") for chapter in CHAPTERS), ("07_workers", "spawn")],
 )
-def test_the_solution_runs_in_a_kernel_and_leaves_nothing(chapter, first, tmp_path):
+def test_the_solution_runs_in_a_kernel_and_leaves_nothing(chapter, method, tmp_path):
     notebook = read_solution(chapter)
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(first))
+    if method == "spawn":
+        notebook.cells.insert(0, nbformat.v4.new_code_cell(SPAWN))
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     for cell in chapters.check_cells(notebook).values():
         [output] = cell.outputs
@@ -44,7 +46,7 @@ def test_the_solution_runs_in_a_kernel_and_leaves_nothing(chapter, first, tmp_pa
     [
         ("make_batches", "{}\nmake_batches = lambda items, size: []", "scores 0 of 1"),
         ("make_batches_check", "{}\n# changed", "is not current"),
-        ("make_batches_check", "{}\nprint(timeit_is_missing)", "NameError"),
+        ("make_batches_check", "{}\nprint(undefined)", "NameError"),
         ("make_batches", "def make_batches(items, size):\n    pass", "its solution stands in"),
     ],
 )

@@ -7,7 +7,7 @@ import shutil
 import zipfile
 
 import pytest
-from classroom import Course, Notebook, code, loaderlab, markdown, marked
+from classroom import Course, Notebook, code, command, markdown, marked
 
 from loaderlab.authoring.chapters import chapter_names
 from loaderlab.paths import ROOT, SOLUTIONS
@@ -25,9 +25,7 @@ def commands(page):
 
 
 def run(words, folder):
-    ran = loaderlab(*words, cwd=folder)
-    assert ran.status == 0, (words, ran)
-    return ran.out
+    return command("loaderlab", *words, cwd=folder).out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -30,12 +30,13 @@ def prove_all(chapters: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
 def prove(chapter: str) -> list[str]:
     solution = read_solution(chapter)
     problems = list(_structure(chapter, solution))
-    if not problems:
-        problems += _release(chapter, solution)
-        problems += run_problems(chapter)
-        for exercise_id in ids_in(chapter):
-            problems += (f"{exercise_id}: {found}" for found in _exercise(exercise_id, solution))
-    return problems
+    # Each stage takes for granted what the one before it proved.
+    problems = problems or [*_release(chapter, solution), *run_problems(chapter)]
+    return problems or [
+        f"{exercise_id}: {problem}"
+        for exercise_id in ids_in(chapter)
+        for problem in _exercise(exercise_id, solution)
+    ]
 
 
 def _structure(chapter: str, solution: NotebookNode) -> Iterator[str]:

@@ -34,8 +34,7 @@ def write_class_report(assignment: Assignment, reports: Sequence[Report], max_sc
             tally.not_attempted += part.outcome == "not_attempted"
             if part.mistake:
                 tally.mistakes[part.mistake, part.teaches] += 1
-                # A diagnosis has a headline, and then says what was seen.
-                examples.setdefault((title, part.mistake), "".join(part.error.split("\n")[1:2]))
+                examples.setdefault((title, part.mistake), part.error)
     mistakes = [
         (count, title, *mistake)
         for title, tally in tallies.items()
