@@ -28,6 +28,14 @@ def stock_seconds(courses: Sequence[Path], chapter: str) -> float:
     return time.perf_counter() - began
 
 
+def every_cell_seconds(course: Path, chapter: str, count: int) -> float:
+    """Grade the first few students in a copy in which no cell is tagged `demo`."""
+    copy = copy_course(course, f"every-cell-{count}", students_of(course)[:count], stock=False)
+    source = copy / "source" / chapter / f"{chapter}.ipynb"
+    source.write_bytes(source.read_bytes().replace(b'"demo"', b'"shown"'))
+    return seconds(copy, "loaderlab", "grade", chapter)
+
+
 def scores(course: Path, chapter: str, students: Sequence[str]) -> dict[tuple[str, str], float]:
     with Gradebook(f"sqlite:///{course}/gradebook.db") as gradebook:
         return {
@@ -42,9 +50,6 @@ def compare(chapter: str, size: int, sampled: int, scratch: Path) -> list[float]
     sample = students_of(course)[:sampled]
     serial = copy_course(course, "serial", sample, stock=True)
     shares = [copy_course(course, f"core{n}", sample[n::cores], stock=True) for n in range(cores)]
-    every_cell = copy_course(course, "every-cell", sample, stock=False)
-    source = every_cell / "source" / chapter / f"{chapter}.ipynb"
-    source.write_bytes(source.read_bytes().replace(b'"demo"', b'"shown"'))
 
     def whole_class(first_run: float, second_run: float) -> float:
         """A second run has nothing to grade, so it shows the cost that a class pays only once."""
@@ -54,7 +59,8 @@ def compare(chapter: str, size: int, sampled: int, scratch: Path) -> list[float]
     first, start_up = (stock_seconds([serial], chapter) for _ in range(2))
     stock = whole_class(first, start_up)
     parallel = whole_class(stock_seconds(shares, chapter), start_up)
-    unskipped = whole_class(*(seconds(every_cell, "loaderlab", "grade", chapter) for _ in range(2)))
+    few, more = (every_cell_seconds(course, chapter, count) for count in (cores, 5 * cores))
+    unskipped = few + (more - few) * (size - cores) / (4 * cores)
     theirs, own = scores(serial, chapter, sample), scores(course, chapter, sample)
     same = f"{sum(own[key] == theirs[key] for key in theirs)} of {len(theirs)}"
     ratios = [stock / ours, parallel / ours, stock / unskipped]
@@ -66,7 +72,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("chapters", nargs="*")
     parser.add_argument("--students", type=int, default=100)
-    parser.add_argument("--sample", type=int, default=2 * usable_cores(), help="for the slow ways")
+    parser.add_argument("--sample", type=int, default=2 * usable_cores(), help="for stock nbgrader")
     options = parser.parse_args()
     titles = ["Times as fast", "Against one stock process a core", "With no cell skipped"]
     heading("Chapter", "Loaderlab, s", "Stock, s", *titles, "Equal test scores")

@@ -11,6 +11,7 @@ from measure import heading, row, seconds
 
 from loaderlab.authoring.answers import judge_source, listed_answers
 from loaderlab.authoring.chapters import chapter_names, check_cells, read_solution
+from loaderlab.exercises import find
 from loaderlab.paths import SOLUTIONS
 
 IMPORT = """
@@ -27,7 +28,7 @@ def commands(scratch: Path) -> None:
         "`loaderlab --help`", f"{median(seconds(scratch, 'loaderlab', '-h') for _ in range(5)):.2f}"
     )
     imported = float(subprocess.check_output([sys.executable, "-c", IMPORT]))
-    row("`import loaderlab`, after torch", f"{imported:.2f}")
+    row("`import loaderlab`, after torch", f"{imported:.3f}")
     row("`course new`", seconds(scratch, "loaderlab", "course", "new", "plain"))
     row(
         "`course new --demo 100`",
@@ -50,7 +51,8 @@ def checks() -> None:
     timed: dict[str, list[tuple[float, str]]] = {"right": [], "wrong": []}
     for chapter in chapter_names():
         for test_id, test in check_cells(read_solution(chapter)).items():
-            for answer in listed_answers(exercise_id := test_id.removesuffix("_check")):
+            exercise_id = find(test_id.removesuffix("_check")).id  # Its imports aren't timed.
+            for answer in listed_answers(exercise_id):
                 began = time.perf_counter()
                 judge_source(answer.source, test.source)
                 taken = 1000 * (time.perf_counter() - began)
