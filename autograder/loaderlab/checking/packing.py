@@ -1,11 +1,13 @@
 """Pickle a learner's object by value, so that it acts as it would in any real worker."""
 
 import io
+import marshal
 import pickle
 import random
 import sys
 from multiprocessing.sharedctypes import SynchronizedBase
 from multiprocessing.synchronize import SemLock
+from types import CodeType
 from typing import Any
 
 import cloudpickle
@@ -57,6 +59,8 @@ class _Packer(cloudpickle.Pickler):
     def reducer_override(self, part: Any) -> Any:
         if type(part) is random.SystemRandom:  # has no state, and raises when asked for it
             return random.SystemRandom, ()
+        if type(part) is CodeType:  # cloudpickle drops its file name, and so the learner's line
+            return marshal.loads, (marshal.dumps(part),)
         return super().reducer_override(part)
 
     def persistent_id(self, part: Any) -> tuple[str, int] | None:

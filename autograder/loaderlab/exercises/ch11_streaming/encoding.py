@@ -13,20 +13,20 @@ _OPEN = io.open
 
 
 @contextmanager
-def system_encoding(name: str) -> Iterator[None]:
-    """Make a text file that is opened with no `encoding` use this one."""
+def system_encoding(name: str | None) -> Iterator[None]:
+    """Make a text file that is opened with no `encoding` use this one. None changes nothing."""
     places = [(builtins, "open"), (io, "open")]
     # A notebook's `open` is IPython's wrapper, which keeps its own reference to the real one.
     if shell := sys.modules.get("IPython.core.interactiveshell"):
         places.append((shell, "io_open"))
     with ExitStack() as stack:
-        for module, attribute in places:
+        for module, attribute in places if name else ():
             stack.enter_context(patch.object(module, attribute, partial(_open, name), create=True))
         yield
 
 
 def _open(
-    default: str,
+    default: str | None,
     file: Any,
     mode: str = "r",
     buffering: int = -1,
