@@ -5,35 +5,37 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import partial, partialmethod
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-_OPEN = io.open
-
 
 @contextmanager
-def system_encoding(name: str | None) -> Iterator[None]:
-    """Make a text file that is opened with no `encoding` use this one. None changes nothing."""
-    places = [(builtins, "open"), (io, "open")]
-    # A notebook's `open` is IPython's wrapper, which keeps its own reference to the real one.
-    if shell := sys.modules.get("IPython.core.interactiveshell"):
-        places.append((shell, "io_open"))
+def system_encoding(name: str) -> Iterator[None]:
+    """Make a text file that is opened with no `encoding` use this one.
+
+    `io.open` itself has to stay: on Python 3.11, pickle finds the real `open` by that name.
+    """
+    stand_in = partial(_open, system=name)
     with ExitStack() as stack:
-        for module, attribute in places if name else ():
-            stack.enter_context(patch.object(module, attribute, partial(_open, name), create=True))
+        stack.enter_context(patch.object(builtins, "open", stand_in))
+        stack.enter_context(patch.object(Path, "open", partialmethod(_open, system=name)))
+        # A notebook's `open` is IPython's wrapper, which keeps its own reference to the real one.
+        if shell := sys.modules.get("IPython.core.interactiveshell"):
+            stack.enter_context(patch.object(shell, "io_open", stand_in, create=True))
         yield
 
 
 def _open(
-    default: str | None,
     file: Any,
     mode: str = "r",
     buffering: int = -1,
     encoding: str | None = None,
     *more: Any,
+    system: str,
     **options: Any,
 ) -> Any:
-    if "b" not in mode and encoding in (None, "locale"):  # `Path.open` passes on "locale"
-        encoding = default
-    return _OPEN(file, mode, buffering, encoding, *more, **options)
+    if "b" not in mode and encoding in (None, "locale"):  # `Path.read_text` passes on "locale"
+        encoding = system
+    return io.open(file, mode, buffering, encoding, *more, **options)  # noqa: UP020

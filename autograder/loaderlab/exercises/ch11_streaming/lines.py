@@ -16,9 +16,7 @@ from loaderlab.exercises.ch11_streaming.fixtures import expect_stream_class, los
 
 
 @contextmanager
-def dataset_of(
-    answer: Any, text: str, kind: type = Path, system: str | None = "utf-8"
-) -> Iterator[Any]:
+def dataset_of(answer: Any, text: str, kind: type = Path, system: str = "utf-8") -> Iterator[Any]:
     """The answer over a UTF-8 file, as on a machine whose own encoding is `system`."""
     expect_stream_class(answer)
     # Windows can't delete a file that an answer still has open.

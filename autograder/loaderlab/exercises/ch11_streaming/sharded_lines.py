@@ -220,9 +220,9 @@ def streams(answer: Any) -> None:
 @exercise.check
 def real_workers(answer: Any) -> None:
     """Gives each line once an epoch in two real workers."""
-    # Workers have the system's true encoding, and they all agree on ASCII.
+    # A spawned worker has the system's true encoding, and they all agree on ASCII.
     lines = [line for line in AWKWARD if line.isascii()]
-    with dataset_of(answer, "\n".join(lines), system=None) as dataset:
+    with dataset_of(answer, "\n".join(lines)) as dataset:
         one_pass(copy.copy(dataset))  # a plain fault needs no worker to show it
         first, second = zip(*in_workers(two_passes, dataset, errors=ERRORS))
     expect_once(list(first), lines)
