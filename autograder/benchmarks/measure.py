@@ -5,23 +5,42 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
-def start(folder: Path, *words: object) -> subprocess.Popen[bytes]:
-    command, quiet = [sys.executable, "-m", *map(str, words)], subprocess.DEVNULL
-    return subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
-
-
 def seconds(folder: Path, *words: object) -> float:
-    """How long `python -m WORDS` takes from a cold start. It has to succeed."""
-    began, process = time.perf_counter(), start(folder, *words)
-    if process.wait():
-        raise SystemExit(f"{process.args!r} failed in {folder}")
+    """How long `python -m WORDS` takes from a cold start."""
+    began = time.perf_counter()
+    with _running(folder, words):
+        pass
     return time.perf_counter() - began
+
+
+def watched(folder: Path, *words: object) -> tuple[float, int]:
+    """The same, with the most MB that it and its children hold at once."""
+    began, peak = time.perf_counter(), 0
+    with _running(folder, words) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                tree = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_full_info().pss for member in tree))
+            time.sleep(0.25)
+    return time.perf_counter() - began, round(peak / 1e6)
+
+
+@contextmanager
+def _running(folder: Path, words: Sequence[object]) -> Iterator[psutil.Popen]:
+    command, quiet = [sys.executable, "-m", *map(str, words)], subprocess.DEVNULL
+    with psutil.Popen(command, cwd=folder, stdout=quiet, stderr=quiet) as process:
+        yield process
+    if process.returncode:
+        raise SystemExit(f"{command} failed in {folder}")
 
 
 def new_course(folder: Path, chapter: str, students: int) -> Path:

@@ -1,36 +1,21 @@
 """How grading grows with the class, and what an LMS's download and sheet add to it."""
 
 import tempfile
-import time
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
-from measure import copy_course, heading, new_course, row, seconds, start, students_of
+from measure import copy_course, heading, new_course, row, seconds, students_of, watched
 
 CHAPTER = "05_collate"
-
-
-def watched(course: Path) -> tuple[float, float]:
-    """The seconds that grading takes, and the most MB that it and its children hold at once."""
-    began, process, peak = time.perf_counter(), start(course, "loaderlab", "grade", CHAPTER), 0
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            grader = psutil.Process(process.pid)
-            tree = [grader, *grader.children(recursive=True)]
-            peak = max(peak, sum(member.memory_full_info().pss for member in tree))
-        time.sleep(0.25)
-    return time.perf_counter() - began, peak / 1e6
 
 
 def by_size(scratch: Path) -> None:
     heading("Submissions", "Seconds", "ms each", "Peak MB", "Second run, s")
     for size in (100, 1000):
         course = new_course(scratch / str(size), CHAPTER, size)
-        taken, peak = watched(course)
+        taken, peak = watched(course, "loaderlab", "grade", CHAPTER)
         again = seconds(course, "loaderlab", "grade", CHAPTER)
-        row(size, taken, round(1000 * taken / size), round(peak), again)
+        row(size, taken, round(1000 * taken / size), peak, again)
 
 
 def through_canvas(scratch: Path, size: int = 300) -> None:
