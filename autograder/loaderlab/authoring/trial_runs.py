@@ -1,6 +1,5 @@
 """Run a chapter through the grader's own code, in each way that its score has to hold."""
 
-import re
 from collections.abc import Iterator
 
 from nbformat import NotebookNode
@@ -9,7 +8,8 @@ from loaderlab.authoring.chapters import for_learners, read_solution
 from loaderlab.exercises import find, ids_in
 from loaderlab.grading.matching import Matching
 from loaderlab.grading.notebook import HandedCell, handed_cell
-from loaderlab.grading.rebuild import Piece, rebuild
+from loaderlab.grading.piece import Piece
+from loaderlab.grading.rebuild import rebuild
 from loaderlab.grading.scoring import Scored, score
 from loaderlab.grading.template import Template
 from loaderlab.running.job import OK, Limits
@@ -22,7 +22,7 @@ SPAWN = 'import multiprocessing; multiprocessing.set_start_method("spawn", force
 def starts_workers(chapter: str) -> bool:
     code = "\n".join(c.source for c in read_solution(chapter).cells if c.cell_type == "code")
     in_checks = any(find(exercise_id).starts_workers for exercise_id in ids_in(chapter))
-    return in_checks or re.search(r"num_workers=[^0]", code) is not None
+    return in_checks or "num_workers" in code
 
 
 def run_problems(chapter: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from loaderlab.grading.rebuild import Piece
+from loaderlab.grading.piece import Piece
 from loaderlab.grading.scoring import Scored
 from loaderlab.running.job import Result
 from loaderlab.running.outputs import pictures_in

@@ -1,44 +1,14 @@
 """Start from the instructor's notebook, and take only the learner's work from a submission."""
 
 import builtins
-import re
 from collections import defaultdict
-from dataclasses import dataclass
 
 from loaderlab.grading.matching import Matching
 from loaderlab.grading.names import names_in
 from loaderlab.grading.notebook import HandedCell
-from loaderlab.grading.template import ANSWER, GIVEN, TEST, Slot
-from loaderlab.running.job import Cell
-
-
-@dataclass(eq=False)
-class Piece:
-    """A cell of the rebuilt notebook: the instructor's `slot`, the learner's `work`, or both."""
-
-    slot: Slot | None
-    work: HandedCell | None = None
-    runs: bool = True
-    edit_dropped: bool = False
-
-    @property
-    def source(self) -> str:
-        return self.work.source if self.work else self.slot.source if self.slot else ""
-
-    @property
-    def is_code(self) -> bool:
-        return self.slot.is_code if self.slot else bool(self.work and self.work.is_code)
-
-    @property
-    def is_test(self) -> bool:
-        return self.slot is not None and self.slot.kind == TEST and self.is_code
-
-    def to_run(self, *, hidden_tests: bool) -> Cell:
-        if self.slot and self.is_test and not hidden_tests:
-            return Cell(self.slot.released.source, is_test=True)
-        # A failed edit to a given cell mustn't cost everything that the cell sets up.
-        given = self.slot.source if self.work and self.slot and self.slot.kind == GIVEN else ""
-        return Cell(self.source, self.is_test, fallback=given)
+from loaderlab.grading.piece import Piece
+from loaderlab.grading.skipping import choose_what_runs
+from loaderlab.grading.template import ANSWER, TEST, Slot
 
 
 def rebuild(matching: Matching) -> list[Piece]:
@@ -56,7 +26,7 @@ def rebuild(matching: Matching) -> list[Piece]:
     for piece in pieces:
         piece.edit_dropped = piece.slot is not None and piece.slot.grade_id in edited
     pieces = _with_helpers_first(pieces)
-    _choose_what_runs(pieces)
+    choose_what_runs(pieces)
     return pieces
 
 
@@ -123,45 +93,3 @@ def _with_helpers_first(pieces: list[Piece]) -> list[Piece]:
             unchecked.append(piece)
         place(piece)
     return list(ordered)
-
-
-def _choose_what_runs(pieces: list[Piece]) -> None:
-    code = [piece for piece in pieces if piece.is_code]
-    demos = [piece for piece in code if piece.slot and piece.slot.is_demo]
-    for piece in pieces:
-        piece.runs = piece.is_code
-    if not (any(p.work for p in demos) or _demos_are_needed(code) or _uses_a_file_of(demos, code)):
-        for piece in demos:
-            piece.runs = False
-    written: set[str] = set()
-    for piece in code:
-        if piece.work:
-            written |= names_in(piece.source).binds
-        elif piece.slot and piece.slot.kind == ANSWER and piece.slot.names & written:
-            piece.runs = False  # The stub would replace an answer written elsewhere.
-
-
-def _uses_a_file_of(demos: list[Piece], code: list[Piece]) -> bool:
-    """Whether the learner's code names a module or file that a demonstration writes."""
-    written = (re.match(r"%%writefile +(?:-a +)?(\w+)", piece.source) for piece in demos)
-    stems = [match[1] for match in written if match]
-    return any(stem in piece.source for stem in stems for piece in code if piece.work)
-
-
-def _demos_are_needed(code: list[Piece]) -> bool:
-    """Whether any other cell reads a global name that only a demonstration binds."""
-    by_demos: set[str] = set()
-    by_others: set[str] = set()
-    read: set[str] = set()
-    for piece in code:
-        names = names_in(piece.source)
-        if piece.slot and piece.slot.is_demo:
-            by_demos |= names.binds
-            continue
-        if names.needs & by_demos - by_others:
-            return True
-        by_others |= names.binds
-        read |= names.reads
-        if piece.is_test and read & by_demos - by_others:
-            return True
-    return False

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from loaderlab.grading.names import names_in
-from loaderlab.grading.rebuild import Piece
+from loaderlab.grading.piece import Piece
 from loaderlab.grading.results import Marked, Part
 from loaderlab.grading.template import ANSWER, GIVEN, Slot
 from loaderlab.running.job import ERROR, OK, TIMED_OUT, Result
