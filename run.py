@@ -29,7 +29,10 @@ def main(arguments: list[str]) -> int:
     os.environ["PATH"] = os.pathsep.join([*map(str, folders), os.environ.get("PATH", "")])
     if testing:
         steps = ["ruff check", "ruff format --check", "mypy"]
-        commands = [*map(str.split, steps), ["pytest", "-n", "auto", *arguments[1:]]]
+        commands = [
+            *map(str.split, steps),
+            ["pytest", "-n=auto", "--maxprocesses=4", *arguments[1:]],
+        ]
         return any(subprocess.call([python(), "-m", *words], cwd=ROOT) for words in commands)
     command = [python(), "-m", "loaderlab", *(arguments or ["start", str(ROOT / "my-course")])]
     if os.name == "posix":

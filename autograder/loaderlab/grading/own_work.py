@@ -18,7 +18,7 @@ from loaderlab.running.runner import Runner
 MOST_NEIGHBOUR_BYTES = 50_000_000
 
 
-def template_from(path: Path) -> Template:
+def _template_from(path: Path) -> Template:
     notebook = json.loads(path.read_bytes())
     return Template(path.stem, notebook, notebook)
 
@@ -27,19 +27,19 @@ def check_notebooks(paths: Sequence[Path]) -> list[Report]:
     for path in paths:
         if not path.is_file():
             raise UsageError(f"There is no file {path}. Give the path of a notebook.")
-    chapters = [template_from(path) for path in sorted(NOTEBOOKS.rglob("*.ipynb"))]
+    chapters = [_template_from(path) for path in sorted(NOTEBOOKS.rglob("*.ipynb"))]
     found = {path: _matched(path, chapters) for path in paths}
     code = "\n".join(m.template.code for m in found.values() if isinstance(m, Matching))
     with Runner(code, Limits(), confined=False) as runner:
         return [
-            check_matching(str(path), matched, runner, _neighbours(path))
+            _checked(str(path), matched, runner, _neighbours(path))
             if isinstance(matched, Matching)
             else Report(str(path), 0.0, remarks=[matched])
             for path, matched in found.items()
         ]
 
 
-def check_matching(name: str, matching: Matching, runner: Runner, files: dict[str, Path]) -> Report:
+def _checked(name: str, matching: Matching, runner: Runner, files: dict[str, Path]) -> Report:
     template = matching.template
     [scored] = score(
         {template.name: rebuild(matching)}, files, runner, uses_check=template.uses_check
@@ -55,7 +55,7 @@ def _matched(path: Path, chapters: Sequence[Template]) -> Matching | str:
     intake = take_in({path.name: path}, chapters, Limits())
     chapter = next(iter(intake.found.values()), None)
     try:
-        own = template_from(path)
+        own = _template_from(path)
         tests = {slot.grade_id for slot in own.slots if slot.points is not None}
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         tests = set()

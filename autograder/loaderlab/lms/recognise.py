@@ -22,15 +22,12 @@ def recognise(members: list[Member], titles: Sequence[str]) -> tuple[str, list[C
     named = (replace(claim, student=claim.student.strip(". ")) for claim in claims)
     claims = [claim for claim in named if 0 < len(os.fsencode(claim.student)) <= LONGEST_ID]
     claimed = {claim.member.name for claim in claims}
-    return (
-        lms,
-        claims,
-        [
-            f"{member.name} was refused: {member.fault or 'no student can be told from its name'}"
-            for member in [*escaping, *members]
-            if member.name not in claimed and (member.fault or ".ipynb" in member.name)
-        ],
-    )
+    refused = [
+        f"{member.name} was refused: {member.fault or 'no student can be told from its name'}"
+        for member in [*escaping, *members]
+        if member.name not in claimed and (member.fault or ".ipynb" in member.name)
+    ]
+    return lms, claims, refused
 
 
 def _claims(members: list[Member], titles: Sequence[str]) -> tuple[str, list[Claim], list[Member]]:
@@ -38,9 +35,9 @@ def _claims(members: list[Member], titles: Sequence[str]) -> tuple[str, list[Cla
     while True:
         for lms, system in SYSTEMS.items():
             claims = list(system.claims(members, titles))
-            # Under an LMS's own naming, an id has one name.
+            # Under an LMS's own naming, an id has one name. A date in plain names is shared by many.
             named = {(claim.student, claim.name) for claim in claims}
-            if 2 * len(claims) >= len(members) > 0 and len(named) == len(dict(named)):
+            if 2 * len(claims) >= len(members) > 0 and 2 * len(dict(named)) > len(named):
                 return lms, claims, members
         parts = [member.name.partition("/") for member in members]
         wrapped = len({top for top, _, _ in parts}) == 1 and all(rest for _, _, rest in parts)
