@@ -46,7 +46,7 @@ def scores(course: Path, chapter: str, students: Sequence[str]) -> dict[tuple[st
 
 
 def compare(chapter: str, size: int, sampled: int, scratch: Path) -> list[float]:
-    course, cores = new_course(scratch / chapter, chapter, size), usable_cores()
+    course, cores = new_course(scratch / chapter, chapter, size), min(usable_cores(), sampled)
     sample = students_of(course)[:sampled]
     serial = copy_course(course, "serial", sample, stock=True)
     shares = [copy_course(course, f"core{n}", sample[n::cores], stock=True) for n in range(cores)]

@@ -4,6 +4,8 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -84,3 +86,10 @@ def test_authoring_from_start_to_finish(tmp_path):
     assert records["right"]["score"] == records["right"]["max_score"] - 1
     assert records["right"]["reason"] == "needs a manual grade: why"
     assert [t["mistake"] for t in records["wrong"]["tests"] if t["mistake"]] == ["empty-last-batch"]
+
+
+def test_the_grading_benchmark_runs_and_finds_equal_scores():
+    script = ROOT / "autograder/benchmarks/grading.py"
+    options = ["00", "--students", "10", "--sample", "2"]
+    table = subprocess.check_output([sys.executable, script, *options], text=True)
+    assert re.search(r"\| 00_start \|.*\| (\d+) of \1 \|", table)

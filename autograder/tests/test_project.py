@@ -6,6 +6,7 @@ import os
 import shutil
 import site
 import subprocess
+import sys
 import tomllib
 
 import pytest
@@ -82,3 +83,28 @@ def test_an_installed_wheel_makes_a_course_whose_handout_installs(tmp_path):
     student = install(tmp_path / "handout", tmp_path / "student")
     assert student("check", "ml101/source/01_datasets/01_datasets.ipynb").count("passed") >= 4
     assert [path.name for path in tmp_path.glob("student/**/*.ipynb")] == ["01_datasets.ipynb"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the stand-in for micromamba is a shell script")
+def test_run_py_installs_on_first_use_and_when_the_dependencies_change(tmp_path):
+    project = tmp_path / "with a space"
+    project.mkdir()
+    for name in ("run.py", "environment.yml", "pyproject.toml"):
+        shutil.copy(ROOT / name, project)
+    (tmp_path / "micromamba").write_text(
+        f"#!/bin/sh\necho installed\nmkdir -p .venv/bin\ncp '{tmp_path}/python' .venv/bin\n"
+    )
+    (tmp_path / "python").write_text('#!/bin/sh\necho "$@"\n')
+    for name in ("micromamba", "python"):
+        (tmp_path / name).chmod(0o755)
+
+    def run(*arguments):
+        environment = {"PATH": f"{tmp_path}:/usr/bin:/bin"}
+        words = [sys.executable, project / "run.py", *arguments]
+        done = subprocess.run(words, env=environment, capture_output=True, text=True, check=True)
+        return done.stdout.strip(), "installed" in done.stderr
+
+    assert run() == (f"-m loaderlab start {project}/my-course", True)
+    assert run("grade", "--json") == ("-m loaderlab grade --json", False)
+    (project / "environment.yml").write_text("dependencies: []")
+    assert run("--help") == ("-m loaderlab --help", True)

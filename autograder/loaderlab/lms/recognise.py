@@ -35,7 +35,7 @@ def _claims(members: list[Member], titles: Sequence[str]) -> tuple[str, list[Cla
     while True:
         for lms, system in SYSTEMS.items():
             claims = list(system.claims(members, titles))
-            # Under an LMS's own naming, an id has one name. A date in plain names is shared by many.
+            # An LMS's id has one name, where a date in plain names is shared by many.
             named = {(claim.student, claim.name) for claim in claims}
             if 2 * len(claims) >= len(members) > 0 and 2 * len(dict(named)) > len(named):
                 return lms, claims, members
