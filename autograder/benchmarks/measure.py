@@ -39,7 +39,8 @@ def _running(folder: Path, words: Sequence[object]) -> Iterator[psutil.Popen]:
     command, quiet = [sys.executable, "-m", *map(str, words)], subprocess.DEVNULL
     with psutil.Popen(command, cwd=folder, stdout=quiet, stderr=quiet) as process:
         yield process
-    if process.returncode:
+    # Loaderlab's 1 only says that a submission needs a person, as one with an endless loop does.
+    if process.returncode not in ((0, 1) if words[0] == "loaderlab" else (0,)):
         raise SystemExit(f"{command} failed in {folder}")
 
 

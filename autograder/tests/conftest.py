@@ -4,7 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -69,6 +69,15 @@ def page():
         yield context.new_page()
 
 
+def stop(server):
+    server.terminate()
+    # Jupyter's server now and then waits for ever on one of its own threads as it exits.
+    with suppress(subprocess.TimeoutExpired):
+        server.wait(10)
+    server.kill()
+    server.wait()
+
+
 @pytest.fixture
 def serve(tmp_path_factory):
     """Runs a command that starts JupyterLab. Gives its process, and the address that it prints."""
@@ -82,8 +91,7 @@ def serve(tmp_path_factory):
         server = subprocess.Popen(
             words, stdout=log, stderr=log, env=os.environ | private, **options
         )
-        servers.enter_context(server)
-        servers.callback(server.terminate)
+        servers.callback(stop, server)
 
         def address():
             text = (home / "log").read_text()
