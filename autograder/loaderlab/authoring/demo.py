@@ -12,6 +12,7 @@ from loaderlab.authoring.chapters import answer_cells, read_solution
 from loaderlab.grading.course import Assignment
 from loaderlab.grading.files import write_whole
 from loaderlab.grading.gradebook import opened
+from loaderlab.grading.intake import timestamp_text
 from loaderlab.learner import reference_answer
 
 UNATTEMPTED = 0.05
@@ -50,7 +51,7 @@ def _hand_in(assignment: Assignment, students: Sequence[str]) -> None:
         folder = assignment.submitted(student)
         write_whole(folder / name, json.dumps(released | {"cells": cells}))
         # What `nbgrader submit` adds.
-        write_whole(folder / "timestamp.txt", f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f} UTC")
+        write_whole(folder / "timestamp.txt", timestamp_text(datetime.now(UTC)))
         write_whole(folder / "submission_secret.txt", chance.randbytes(32).hex())
 
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cache
 from importlib.machinery import PathFinder, all_suffixes
 from pathlib import Path, PurePosixPath
@@ -25,6 +26,11 @@ class Intake:
     found: dict[str, Matching] = field(default_factory=dict)
     files: dict[str, Path] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+
+
+def timestamp_text(moment: datetime) -> str:
+    """What nbgrader writes in timestamp.txt."""
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC"
 
 
 def take_in(files: Mapping[str, Path], templates: Sequence[Template], limits: Limits) -> Intake:

@@ -12,7 +12,7 @@ UNGRADED = "ungraded"
 class Part:
     """An answer, a test, a task, or a cell that the learner added.
 
-    The student sees `source`, `error` and `section`, which no hidden test has touched. `outcome`,
+    The student sees `source` and `error`, which no hidden test has touched. `outcome`,
     `mistake` and `teaches` (the mistake's section) may come from one, and are the instructor's.
     """
 
@@ -27,7 +27,6 @@ class Part:
     mistake: str | None = None
     teaches: str = ""
     error: str = ""
-    section: str = ""
     # From the gradebook, each time that it is read.
     manual_score: float | None = None
     extra_credit: float = 0.0

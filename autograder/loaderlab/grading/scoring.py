@@ -59,7 +59,7 @@ def _marked(name: str, pieces: list[Piece], counted: list[Result], shown: list[R
         part = Part(slot.grade_id, slot.kind, max_score=slot.points, is_code=slot.is_code)
         if piece.is_test:
             _mark_test(part, slot, result, marked.remarks)
-            part.error, part.section = public.error, public.section
+            part.error = public.error
             if public.error and piece.edit_dropped:
                 part.error += (
                     "\nThe test ran as it was handed out, without your changes to its cell."

@@ -6,11 +6,11 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from loaderlab.grading.intake import BOOKKEEPING
+from loaderlab.grading.intake import BOOKKEEPING, timestamp_text
 from loaderlab.grading.records import Entry
 from loaderlab.lms.archive import Allowance, Member, Refused, listed
 from loaderlab.lms.claim import Claim
@@ -57,8 +57,7 @@ def _attempt(lms: str, claims: list[Claim], folder: Path, allowance: Allowance) 
             except Refused as refusal:
                 entry.refused.append(str(refusal))
     if main.attempt:
-        moment = main.attempt.astimezone(UTC)
-        (folder / "timestamp.txt").write_text(f"{moment:%Y-%m-%d %H:%M:%S.%f} UTC")
+        (folder / "timestamp.txt").write_text(timestamp_text(main.attempt))
     return Attempt(main.student, entry, folder)
 
 
