@@ -4,6 +4,7 @@ Imports stand inside the functions, so that a command loads only what it needs.
 """
 
 import json
+import logging
 import os
 import sys
 from collections import Counter
@@ -123,8 +124,8 @@ def grade(
             whole_class = reports if student is None else register.standing()
             page = write_class_report(assignment, whole_class, register.max_score)
     refused = collected.refused if collected else []
-    for line in [*refused, *register.notices]:
-        print(one_line(line), file=sys.stderr)
+    for refusal in refused:
+        print(one_line(refusal), file=sys.stderr)
     if as_json:
         _print_json(reports)
     else:
@@ -161,6 +162,13 @@ def export(
     _print_list("No grade was written for", exported.left)
     _print_list("Written, but look at", exported.to_review)
     return False
+
+
+class Notices(logging.Handler):
+    """Prints what an instructor should hear once, whichever command comes upon it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(one_line(record.getMessage()), file=sys.stderr)
 
 
 def one_line(text: str) -> str:

@@ -77,6 +77,12 @@ def test_a_renamed_test_keeps_its_manual_grade_and_a_removed_one_is_reported(two
     assert two.scores() == {"right": 3, "wrong": 2}
 
 
+def test_release_too_reports_a_removed_test(two):
+    Notebook(two.source).drop("root_check").save(two.source)
+    ran = loaderlab("course", "release", "tiny", "--course", two.root)
+    assert ran.err.count("No longer in source/: tiny/root_check. ") == 1
+
+
 def test_new_work_under_a_manual_grade_is_pointed_out(two):
     mark(two, "wrong", "total_check", 1)
     two.hand_in("wrong", two.solved())

@@ -4,6 +4,7 @@ nbgrader refuses this once there are submissions, so it is done here with its ow
 """
 
 import json
+import logging
 import shutil
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,8 +18,7 @@ from loaderlab.grading.template import ANSWER, TASK, Slot, Template
 Key = tuple[type, str]
 
 
-def align(gradebook: api.Gradebook, assignment: Any, templates: Sequence[Template]) -> list[str]:
-    """Returns a notice if graded cells went, with whatever people had entered for them."""
+def align(gradebook: api.Gradebook, assignment: Any, templates: Sequence[Template]) -> None:
     session = gradebook.db
     wanted = {template.name: _rows_for(template) for template in templates}
     notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
@@ -49,10 +49,10 @@ def align(gradebook: api.Gradebook, assignment: Any, templates: Sequence[Templat
         for submission in assignment.submissions:
             add_missing_rows(session, submission)
     session.commit()
-    if not (gone and backup):
-        return []
-    cells = ", ".join(sorted(f"{notebook}/{cell}" for notebook, cell in gone))
-    return [f"No longer in source/: {cells}. Their grades and comments are kept in {backup}."]
+    if gone and backup:
+        cells = ", ".join(sorted(f"{notebook}/{cell}" for notebook, cell in gone))
+        notice = "No longer in source/: %s. Their grades and comments are kept in %s."
+        logging.getLogger(__name__).warning(notice, cells, backup)
 
 
 def _shape(notebooks: dict[str, dict[Key, Any]]) -> set[tuple[str, type, str]]:

@@ -1,5 +1,6 @@
 """Grade an assignment: runs go side by side, and one thread records each as it ends."""
 
+import logging
 import os
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -105,9 +106,8 @@ def _record(register: Register, started: _Started, scored: list[Scored]) -> Repo
     save_record(assignment, report, started.fingerprint)
     has_manual_grades = any(part.manual_score is not None for part in settled.tests)
     if before and has_manual_grades and _work_in(before) - _work_in(report):
-        register.notices.append(
-            f"{report.student}'s work has changed, and keeps its manual grades."
-        )
+        notice = "%s's work has changed, and keeps its manual grades."
+        logging.getLogger(__name__).warning(notice, report.student)
     return settled
 
 

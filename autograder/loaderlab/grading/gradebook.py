@@ -53,7 +53,7 @@ class Grades:
         self._penalties.init_plugin()
         self._penalties.plugin_inst.log.setLevel("ERROR")
         self.due: datetime | None = self._row.duedate
-        self.notices = align(gradebook, self._row, templates)
+        align(gradebook, self._row, templates)
         self._entered = read_entered(self._session, self._row.id)
 
     def students(self) -> dict[str, str]:

@@ -36,8 +36,6 @@ class Register:
         self.assignment, self.limits = assignment, limits
         self.templates = templates_of(assignment)
         self.grades = Grades(gradebook, assignment, self.templates)
-        # What the instructor should hear once, and is no submission's status.
-        self.notices = list(self.grades.notices)
         self.max_score = sum(slot.points or 0.0 for t in self.templates for slot in t.slots)
         self.roster = load_roster(assignment.state)
         self._names = self.grades.students()
