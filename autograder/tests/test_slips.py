@@ -517,6 +517,52 @@ def answer(items, size):
     assert (verdict.mistake, verdict.line) == ("return-in-generator", "return rest")
 
 
+@pytest.mark.parametrize("seed", ["info.seed ^ info.seed", "2**info.num_workers + unknown"])
+def test_no_repair_starts_an_endless_power(judge, seed):
+    source = f"""
+def answer(worker_id):
+    info = torch.utils.data.get_worker_info()
+    large = info.seed
+    info.dataset.rng = np.random.default_rng(({seed}) * (2**3 + large - large))
+"""
+    assert not judge("seed_worker", source).passed
+
+
+def test_no_repair_reads_an_endless_iterator(judge):
+    source = """
+import itertools
+def answer(items, size):
+    starts = map(abs, itertools.count(0, size))
+    return [items[next(starts):][:size]]
+"""
+    assert judge("make_batches", source).mistake == "first-batch-only"
+
+
+def test_a_change_that_leaves_all_work_to_one_worker_is_no_cure(judge):
+    source = """
+class answer(torch.utils.data.IterableDataset):
+    def __init__(self, path):
+        self.path = path
+
+    def __iter__(self):
+        info, number = torch.utils.data.get_worker_info(), 0
+        with open(self.path, encoding="utf-8") as file:
+            for line in file:
+                if info and number % info.num_workers != info.id:
+                    continue
+                yield line.removesuffix("\\n")
+                number += 1
+"""
+    verdict = judge("sharded_lines", source)
+    assert verdict.mistake == "rows-lost" and "inside the loop" not in verdict.message
+
+
+def test_a_guess_leaves_the_checks_own_advice(judge):
+    source = "def answer(n, size, drop):\n    return n // size if drop else n // size + 1\n"
+    message = judge("count_batches", source).message
+    assert "You always add one batch" in message and "by hand" in message
+
+
 def test_numpys_append_is_not_taken_for_a_lists(judge):
     source = MEAN.replace("return total / count", "total = np.append(total, 0)")
     assert judge("dataset_mean", source).mistake == "returns-none"
@@ -544,12 +590,16 @@ def test_an_attribute_misspelled_where_it_is_set(judge):
 
 
 SHARED_DEFAULT = FILLING.replace("(items, size)", "(items, size, done=[])")
+SHARED_DEFAULTS = SHARED_DEFAULT.replace("=[])", "=[], batch=[])").replace(
+    "done, batch = [], []", ""
+)
 
 
 @pytest.mark.parametrize(
     ("exercise_id", "source", "words"),
     [
         ("make_batches", SHARED_DEFAULT.replace("done, batch = [], []", "batch = []"), "default"),
+        ("make_batches", SHARED_DEFAULTS, "share `done` and `batch`"),
         ("transformed", WRAPPER.replace("self.dataset =", "answer.dataset ="), "on the class"),
     ],
 )

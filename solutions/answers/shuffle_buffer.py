@@ -233,3 +233,15 @@ def shuffle_buffer(items, size, seed):
         pool[randomIndex] = item
     rng.shuffle(pool)
     yield from pool
+
+
+# %% wrong: items-changed (None marks the end)
+def shuffle_buffer(items, size, seed):
+    rng, rest = random.Random(seed), iter(items)
+    pool = list(islice(rest, size))
+    while (item := next(rest, None)) is not None:
+        place = rng.randrange(size)
+        yield pool[place]
+        pool[place] = item
+    rng.shuffle(pool)
+    yield from pool

@@ -99,7 +99,7 @@ def snapshot(item: Any) -> str:
     if isinstance(item, Subset):
         return snapshot([item[index] for index in range(len(item))])
     if hasattr(item, "columns"):
-        return str(item.to_dict("split"))
+        return str([*item.dtypes.items(), item.index.tolist(), item.to_numpy().tolist()])
     return str(item.tolist() if isinstance(item, np.ndarray) else item)
 
 

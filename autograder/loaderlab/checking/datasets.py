@@ -32,8 +32,8 @@ class TaggedRows(Dataset):
     """
 
     def __init__(self, rows: int, features: int = 3) -> None:
-        ids = torch.arange(rows, dtype=torch.float32).unsqueeze(1)
-        self._features, self._labels = ids + torch.arange(features) / 8, ids + 100
+        self._features = tagged(rows, features)
+        self._labels = self._features[:, :1] + 100
         self.fetched: list[Any] = []
 
     def __len__(self) -> int:
@@ -43,6 +43,11 @@ class TaggedRows(Dataset):
         item = self._features[index].clone(), self._labels[index].clone()
         self.fetched.append(index)
         return item
+
+
+def tagged(rows: int, features: int = 3) -> Tensor:
+    """The features of `TaggedRows`, as one table."""
+    return torch.arange(rows).unsqueeze(1) + torch.arange(features) / 8
 
 
 def row_ids(features: Tensor) -> list[int]:
@@ -78,6 +83,15 @@ def _read_by_methods(answer: type) -> set[str]:
     """The names of the class's own that its methods use after `__init__`."""
     methods = (x for name, x in vars(answer).items() if name != "__init__" and isfunction(x))
     return {name for method in methods for name in method.__code__.co_names} & {*vars(answer)}
+
+
+def build_stream(answer: Any, argument: Any, *methods: str) -> Any:
+    """An instance of a learner's `IterableDataset`, which must define these methods too."""
+    expect_class(answer, "__init__", "__iter__", *methods)
+    if not issubclass(answer, IterableDataset):
+        seen = "Your class does not inherit from `IterableDataset`, so a loader would index it."
+        raise Mistake("not-iterable-dataset", seen)
+    return build(answer, argument, methods=())
 
 
 def expect_class(answer: Any, *methods: str) -> None:
@@ -118,6 +132,14 @@ def fetch(dataset: Any, index: int, *fields: str) -> Any:
     with trying(f"item {index} of your dataset"):
         item = dataset[index]
     return expect_fields(item, fields, f"Item {index}") if fields else item
+
+
+def expect_new_draw(dataset: Any, given: str, advice: str, name: str = "augmented-once") -> None:
+    """Demand another `x` at each fetch of `(x, y)`. `given` makes it differ: "The transform"."""
+    drawn = [snapshot(fetch(dataset, 0)[0]) for _ in range(3)]
+    if len(set(drawn)) < len(drawn):
+        seen = f"{given} gives a new result at each call, but two fetches of item 0 were the same."
+        raise Mistake(name, seen, advice)
 
 
 def expect_length(dataset: Any, length: int, given: str = "", *causes: Causes | Wrong) -> None:

@@ -109,7 +109,8 @@ class Exercise:
             section = mistake.section or self._section_for(name)
             sign = signs_in(source, self.id, name, original(retrial.error))
             if slip := sign or find_small_change(source, retrial, name, line):
-                name, line, message = name or slip.name, slip.line, f"{mistake.seen}\n{slip.advice}"
+                name, line = name or slip.name, slip.line
+                message = f"{mistake if slip.is_guess else mistake.seen}\n{slip.advice}"
         return Verdict(
             self.id,
             (),

@@ -7,13 +7,16 @@ from loaderlab.checking.current import new_file, new_folder, now_and_later, unti
 from loaderlab.checking.datasets import (
     TaggedRows,
     build,
+    build_stream,
     expect_class,
     expect_dataset,
     expect_end,
     expect_length,
+    expect_new_draw,
     expect_usable,
     fetch,
     row_ids,
+    tagged,
     take,
 )
 from loaderlab.checking.exercise import Case, Exercise
@@ -41,6 +44,7 @@ from loaderlab.checking.loaders import (
     passes,
     read_epoch,
     read_epochs,
+    read_numbers,
     row_causes,
     size_causes,
     sizes,

@@ -90,7 +90,7 @@ COMMON_ERRORS = (
     KnownError(ValueError, "^batch_sampler option is mutually", "batch-sampler-and-options",
                "A batch sampler decides the size and the order. Which arguments must go?"),
     KnownError(ValueError, "drop_last should be a boolean", "flag-not-bool",
-               "`drop_last` takes only `True` or `False`. Which comparison gives that?"),
+               "`drop_last` takes only Python's `True` or `False`. `bool(...)` gives one."),
     KnownError(FileNotFoundError, "No such file|cannot find", "wrong-path",
                "Compare that path with the files. Does it have the right folder and name?"),
     KnownError(TypeError, "but got (builtin_function_or_)?method", "missing-call",
@@ -171,8 +171,9 @@ COMMON_ERRORS = (
     KnownError(TypeError, "(positional|keyword) argument|takes (no|exactly|at)|combination of "
                "arguments|multiple values", "wrong-arguments",
                "These arguments do not fit the function. Compare them with its definition."),
-    KnownError(Exception, "stack expects each|expected sequence of length|inhomogeneous shape",
-               "cannot-batch", "Only pieces of one shape can be stacked along a new axis."),
+    KnownError(Exception, "stack expects each|expected sequence of length|inhomogeneous shape|"
+               "must have the same shape", "cannot-batch",
+               "Only pieces of one shape can be stacked along a new axis."),
     KnownError(RuntimeError, r"same dtype|expected scalar type|Found dtype|floating point",
                "wrong-dtype", "A tensor here has a dtype that the operation cannot take."),
     KnownError(Exception, r"must match the (existing )?size|Sizes of tensors must match|"

@@ -87,6 +87,11 @@ def _rows_of(batch: Any, what: str) -> list[int]:
     return row_ids(features)
 
 
+def read_numbers(batches: Iterable[Any]) -> Epoch:
+    """The batches of a dataset whose items are numbers, as lists."""
+    return [expect_tensor(batch, "A batch").reshape(-1).tolist() for batch in batches]
+
+
 def sizes(batches: Iterable[Sized]) -> list[int]:
     return [len(batch) for batch in batches]
 

@@ -19,7 +19,7 @@ SHOWN_ROWS, SHOWN_COLUMNS = 8, 10
 DTYPE_SOURCES = {
     torch.float64: "NumPy, pandas and the dtype `float` all give float64. Where do you convert?",
     torch.float32: "Which dtype do you ask for? `/`, `zeros`, `ones` and `Tensor` give floats.",
-    torch.int64: "A tensor of Python's whole numbers is int64, unless you choose a dtype.",
+    torch.int64: "Python's whole numbers give int64, and `zeros_like` copies a dtype. Choose one.",
 }
 
 

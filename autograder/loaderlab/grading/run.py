@@ -21,7 +21,8 @@ from loaderlab.running.job import ERROR, INSTRUCTOR, OK, STUDENT, TEST, Executio
 MOST_MODULE_BYTES = 1_000_000
 _OPENS_A_NOTEBOOK = re.compile(r"ipynb|nbformat|%run")
 _MAY_FORGE = re.compile(
-    r"__(eq|ne|lt|le|gt|ge|sub|array_)|\bmock\b|\bexec\(|\bsetattr\(|\btype\([^()]*,|\bnew_class\("
+    r"__(eq|ne|lt|le|gt|ge|sub|array)(?![a-z])"  # not `__len__` or `__getitem__`
+    r"|\bmock\b|\bexec\(|\bsetattr\(|\btype\([^()]*,|\bnew_class\("
 )
 
 

@@ -26,6 +26,9 @@ _FIRST_CHECK = """
 import loaderlab.checking.display as display, loaderlab.exercises as exercises
 verdict = exercises.find("first_batch").judge(lambda loader: loader.missing)
 display.show("", "verdict", verdict=verdict)
+import loaderlab.checking.slips.signs as signs
+for sign in signs.SIGNS:
+    list(signs.matches(sign, ""))
 """
 
 

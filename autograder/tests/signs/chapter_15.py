@@ -429,3 +429,14 @@ def skip_collate(samples):
         clean.append(item)
         return default_collate(clean)
     return None
+
+
+# %% stratified_split: joins only neighbors
+def stratified_split(labels, val_fraction, seed):
+    from itertools import groupby
+
+    rng, val = random.Random(seed), []
+    for _, group in groupby(range(len(labels)), key=labels.__getitem__):
+        rows = list(group)
+        val += rng.sample(rows, max(1, round(len(rows) * val_fraction)))
+    return [row for row in range(len(labels)) if row not in val], val

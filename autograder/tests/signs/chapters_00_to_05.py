@@ -457,3 +457,10 @@ class FrameDataset(Dataset):
 
     def __getitem__(self, index):
         return {"features", self.inputs[index], "label", self.classes[index]}
+
+
+# %% train_val_loaders: setting `.shuffle` later does nothing
+def train_val_loaders(train, val, batch_size):
+    train_loader = DataLoader(train, batch_size)
+    train_loader.shuffle = True
+    return train_loader, DataLoader(val, batch_size)

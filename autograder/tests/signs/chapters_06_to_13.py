@@ -899,3 +899,53 @@ class ByValue(Dataset):
     def __reduce_(self):
         blob = cloudpickle.dumps(self.ds)
         return (cloudpickle.loads, (blob,))
+
+
+# %% mend_batches: draws each row at most once
+def balanced_batches(dataset, labels, batch_size, steps):
+    weights = 1 / labels.bincount()[labels]
+    for _ in range(steps):
+        rows = torch.multinomial(weights, batch_size).tolist()
+        yield torch.utils.data.default_collate([dataset[row] for row in rows])
+
+
+# %% split_transforms: only when it is called, after the loop
+def split_transforms(dataset, val_indices, train_transform, val_transform):
+    import copy
+
+    train_indices, parts = [i for i in range(len(dataset)) if i not in val_indices], []
+    for indices, transform in (train_indices, train_transform), (val_indices, val_transform):
+        own = copy.copy(dataset)
+        own.transform = lambda image: transform(image)
+        parts.append(torch.utils.data.Subset(own, indices))
+    return parts
+
+
+# %% mask_dataset: also from the name
+class MaskDataset(Dataset):
+    def __init__(self, image_dir, mask_dir):
+        self.images, self.mask_dir = sorted(Path(image_dir).iterdir()), Path(mask_dir)
+
+    def __len__(self):
+        return len(self.images)
+
+    def __getitem__(self, index):
+        name = self.images[index].name.rstrip(".png")
+        image = v2.functional.pil_to_tensor(Image.open(self.images[index])) / 255
+        mask = torch.tensor(np.array(Image.open(self.mask_dir / f"{name}_mask.png"))).long()
+        return (image.flip(-1), mask.flip(-1)) if random.random() < 0.5 else (image, mask)
+
+
+# %% folder_dataset: List the files, and test each
+class FolderDataset(Dataset):
+    def __init__(self, root):
+        self.classes = sorted(path.name for path in Path(root).iterdir() if path.is_dir())
+        self.files = list(Path(root).glob("*/*.{png,jpg}"))
+
+    def __len__(self):
+        return len(self.files)
+
+    def __getitem__(self, index):
+        path = self.files[index]
+        image = v2.functional.pil_to_tensor(Image.open(path).convert("RGB")) / 255
+        return image, self.classes.index(path.parent.name)

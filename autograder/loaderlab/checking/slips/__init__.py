@@ -83,8 +83,8 @@ def find_small_change(source: Source, retrial: Retrial, name: str | None, line: 
     a value for nothing.
     """
     if is_symptom(name):
-        return cure(source, retrial, (*SLIPS, *rules.GUESSES, *LONG_SHOTS), line)
-    return cure(source, retrial, (*SLIPS, *LONG_SHOTS), line) if leaves_waste(source) else None
+        return cure(source, retrial, line, SLIPS, *rules.GUESSES, *LONG_SHOTS)
+    return cure(source, retrial, line, SLIPS, *LONG_SHOTS) if leaves_waste(source) else None
 
 
 def remarks(source: Source, error: BaseException, authors_files: Collection[str]) -> list[str]:

@@ -14,6 +14,7 @@ from loaderlab.checking.slips.source import Edits, Source, changed, code, copied
 from loaderlab.checking.slips.variables import own_names
 from loaderlab.checking.slips.waste import wasted
 
+NO_ELIF = "This `if` is tested even when the one above was true. An `elif` is not."
 NO_ELSE = "This line also runs when the `if` above it was true. Is an `else` missing?"
 
 
@@ -74,7 +75,8 @@ def other_key(source: Source, scope: Scope) -> Iterator[Repair]:
             advice += "dot, a space or a capital. Print the value that it has to match."
             for new in f".{held}", held.strip(" ."), held.swapcase():
                 yield repair_of("misspelled-name", advice, scope, node, ast.Constant(new))
-            for word in words[:8]:
+            siblings = {*map(text, filter(None, getattr(scope.parents[node], "keys", ())))}
+            for word in (word for word in words[:8] if repr(word) not in siblings):
                 advice = f"Is {text(node)} the right text in this line? Elsewhere you use {word!r}."
                 yield repair_of("misspelled-name", advice, scope, node, ast.Constant(word))
         elif isinstance(node, ast.Attribute) and held is UNKNOWN:
@@ -146,14 +148,11 @@ def other_branch(source: Source, scope: Scope) -> Iterator[Repair]:
     for node in scope.every(ast.If | ast.While):
         kind = ast.While if isinstance(node, ast.If) else ast.If
         yield repair_of("wrong-loop", advice, scope, node, kind(**vars(node)))
-    advice = "This `if` is tested even when the one above was true. An `elif` is not."
     for one, other in (pair for block in scope.blocks for pair in pairwise(block)):
-        if isinstance(one, ast.If) and isinstance(other, ast.If) and not one.orelse:
-            edits: Edits = {one: changed(one, orelse=[changed(other)]), other: ast.Pass()}
-            yield Repair("wrong-condition", advice, scope.line(other), edits)
         if isinstance(one, ast.If) and not one.orelse:
-            edits = {one: changed(one, orelse=[changed(other)]), other: ast.Pass()}
-            yield Repair("wrong-condition", NO_ELSE, scope.line(other), edits)
+            edits: Edits = {one: changed(one, orelse=[changed(other)]), other: ast.Pass()}
+            advice = NO_ELIF if isinstance(other, ast.If) else NO_ELSE
+            yield Repair("wrong-condition", advice, scope.line(other), edits)
 
 
 def extra_step(source: Source, scope: Scope) -> Iterator[Repair]:

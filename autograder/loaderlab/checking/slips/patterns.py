@@ -43,6 +43,14 @@ def _is_used(function: Any, scope: Scope) -> bool:
     return is_kept and not isinstance(scope.held(call), bool)
 
 
+def _is_iterator(node: Any, scope: Scope) -> bool:
+    """A loop or a call usually reads a `zip` or a generator at once, so those must be stored."""
+    maker = getattr(getattr(node, "func", None), "id", "")
+    is_stored = isinstance(scope.parents[node], ast.Assign | ast.Expr)
+    is_lazy = maker == "zip" or isinstance(node, ast.GeneratorExp)
+    return maker in ("map", "filter") or (is_lazy and is_stored)
+
+
 PARTS: dict[str, Test] = {
     **dict.fromkeys("ABCD", lambda *_: True),
     "UNUSED": lambda node, scope: text(node) in wasted(scope.source, scope),
@@ -52,6 +60,7 @@ PARTS: dict[str, Test] = {
     "ERROR": lambda node, _: getattr(getattr(node, "func", node), "id", "").endswith("Error"),
     "OBJECT": lambda node, scope: isclass(scope.resolve(getattr(node, "func", None))),
     "YIELDED": lambda _, scope: bool(scope.every(ast.Yield | ast.YieldFrom)),
+    "ITERATOR": _is_iterator,
     "LOOPED": lambda node, scope: scope.is_part(node, "iter"),
     "TEST": lambda node, scope: scope.is_part(node, "test"),
     # The rest go by what the part held when the answer ran, so only a search can use them.
@@ -64,6 +73,7 @@ PARTS: dict[str, Test] = {
     "UNCALLED": lambda node, scope: isroutine(scope.held(node)) and not scope.is_part(node, "func"),
     "SERIES": lambda node, scope: hasattr(scope.held(node), "iloc"),
     "LIST": holding(list | tuple | set | range),
+    "SEQUENCE": lambda node, scope: getattr(scope.held(node), "ndim", 1) == 1,  # not a table
     "LOADER": holding(DataLoader),
     "MASK": lambda node, scope: "bool" in str(getattr(scope.held(node), "dtype", "")),
     "NUMBER": lambda node, scope: type(scope.held(node)) in (int, float),

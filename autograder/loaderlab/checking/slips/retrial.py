@@ -10,7 +10,7 @@ from typing import Any
 
 from loaderlab.checking.explain import Endless, original
 from loaderlab.checking.isolation import STEP_BUDGET, STEPS_A_LINE, silenced
-from loaderlab.checking.outcome import Check, run_check
+from loaderlab.checking.outcome import Check, Outcome, run_check
 from loaderlab.checking.slips.scope import Scope
 from loaderlab.checking.slips.source import Edits, Slip, Source
 from loaderlab.checking.verdict import Mistake
@@ -63,11 +63,12 @@ class Retrial:
 
     def confirmed(self, source: Source, repairers: Iterable[Repairer]) -> Slip | None:
         """The slip whose repair does the most good, if any does enough."""
-        if uses_any(source, RISKY):
+        if uses_any(source, RISKY) or _has_power(source.definitions):
             return None
         best, greatest = None, Effect.NONE
         most = MOST_WITH_WORKERS if self.workers else MOST_REPAIRS
-        for repair in islice(repairs_of(source, repairers), most):
+        safe = (x for x in repairs_of(source, repairers) if not _has_power(x.edits.values()))
+        for repair in islice(safe, most):
             effect = self.effect(source, repair.edits)
             if effect >= repair.needs and effect > greatest:
                 best, greatest = repair, effect
@@ -82,22 +83,31 @@ class Retrial:
                 answer = source.edited(edits)
         except Exception:
             return Effect.NONE
-        if error := self._error(self.failed, answer, TRIAL_STEPS):
+        if error := (again := self._run(self.failed, answer, TRIAL_STEPS)).error:
             return Effect.CHANGES if self._is_progress(error) else Effect.NONE
-        if any(self._error(check, answer) for check in self.passed):
+        if any(self._run(check, answer).error for check in self.passed):
             return Effect.NONE
         rest = [check for check in self.checks if check not in (self.failed, *self.passed)]
-        return Effect.HELPS if any(self._error(check, answer) for check in rest) else Effect.CURES
+        # A pass with a remark often goes around the fault, as when one worker does all the work.
+        is_partial = again.remark or any(self._run(check, answer).error for check in rest)
+        return Effect.HELPS if is_partial else Effect.CURES
 
-    def _error(self, check: Check, answer: Any, steps: int = STEP_BUDGET) -> BaseException | None:
+    def _run(self, check: Check, answer: Any, steps: int = STEP_BUDGET) -> Outcome:
         outcome = run_check(check, answer, workers=self.workers, steps=steps)
         self.spent += STEPS_TO_START + outcome.steps // (STEPS_A_LINE if outcome.was_stopped else 1)
-        return outcome.error
+        return outcome
 
     def _is_progress(self, error: BaseException) -> bool:
         before, now = original(self.error), original(error)
         newly_crashes = isinstance(before, Mistake) and not isinstance(now, Mistake)
         return not newly_crashes and not isinstance(now, Endless) and _gist(now) != _gist(before)
+
+
+def _has_power(trees: Iterable[Any]) -> bool:
+    """A power such as `2 ** seed` takes hours in one step, which no step budget can stop."""
+    nodes = (node for tree in trees if isinstance(tree, ast.AST) for node in ast.walk(tree))
+    powers = (x for x in nodes if isinstance(x, ast.BinOp) and type(x.op) in (ast.Pow, ast.LShift))
+    return any(isinstance(part, ast.Name) for power in powers for part in ast.walk(power.right))
 
 
 def _gist(error: BaseException) -> object:

@@ -20,9 +20,10 @@ SUSPICIOUS = (
          Effect.HELPS),
     Rule("wrong-condition", "A and B or C -> B if A else C", "`and` with `or` is not a safe way "
          "to choose between two values. Use `if` and `else`."),
-    Rule("single-use", "map(A, B) -> list(map(A, B)); filter(A, B) -> list(filter(A, B)); "
-         "VAR = zip(A, B) -> VAR = list(zip(A, B))", "This line makes an iterator. It does nothing "
-         "until a loop reads it, and then it is empty. `list(...)` keeps its items.", Effect.HELPS),
+    # Unlike `list`, a comprehension takes steps, so it is stopped if the iterator is endless.
+    Rule("single-use", "ITERATOR -> [each for each in ITERATOR]", "This line makes an iterator. It "
+         "does nothing until a loop reads it, and then it is empty. `list(...)` keeps its items.",
+         Effect.HELPS),
     Rule("arguments-swapped", "filter(A, B) -> filter(B, A); map(A, B) -> map(B, A)", "In `{it}`, "
          "the function has to come first, and the items second.", Effect.HELPS),
     Rule("wrong-arguments", "A(B, *C) -> A(B, **C)", "One `*` gives only the keys of `{C}`. To "
@@ -35,6 +36,8 @@ SUSPICIOUS = (
     Rule("result-discarded", "A.shuffle(list(B)) -> A.shuffle(B)", "`list` makes a copy, and only "
          "that copy is shuffled.", Effect.CHANGES),
     Rule("wrong-operator", "A ^ B -> A ** B", "`^` is not a power in Python. That is `**`."),
+    Rule("wrong-arguments", "np.append(A, B) -> np.append(A, B, axis=0)", "Without `axis`, "
+         "`np.append` flattens both arrays into one row.", Effect.HELPS),
     Rule("wrong-operator", "~A -> not A", "`~` is for a tensor of bools. For one `True` or "
          "`False`, use `not`."),
     Rule("stray-comma", "VAR = A, -> VAR = A; return A, -> return A", "The comma at the end of "
@@ -55,8 +58,8 @@ SUSPICIOUS = (
     Rule("wrong-condition", "A == B.nan -> A != A; A != B.nan -> A == A", "`nan` is not equal to "
          "anything, not even to `nan`. Use `isnan`.", Effect.CHANGES),
     Rule("wrong-condition", "type(A) == B -> isinstance(A, B); type(A) is B -> isinstance(A, B); "
-         "type(A) != B -> not isinstance(A, B)", "`type` gives the exact class, so it does not "
-         "recognize a subclass of `{B}`. `isinstance` does."),
+         "type(A) != B -> not isinstance(A, B); A.__class__ == B -> isinstance(A, B)",
+         "This tests for exactly `{B}`, so it misses a subclass. `isinstance` does not."),
     Rule("wrong-quotes", "'True' -> True; 'False' -> False; 'None' -> None", "In quotes, {it} is "
          "only text. Remove the quotes.", Effect.CHANGES),
     Rule("arguments-swapped", "range(A, WORD, B) -> range(A, B, WORD)", "The arguments are in the "
@@ -134,8 +137,9 @@ SLIPS = (
          "len(max(A)) -> max(map(len, A)); sum(A, B) -> A.sum(B, keepdim=True); "
          "A.keys -> A.values; A.remove <-> A.pop; A.sort <-> A.argsort; A.sort -> A.array",
          "`{it}` is not what you need here. Look up what it gives, and what similar ones give."),
-    Rule("wrong-function", "A.append -> A.extend; VAR += A -> VAR.append(A)", "`append` adds its "
-         "argument as one item. `extend` and `+=` add each item inside it. Which do you need?"),
+    Rule("wrong-function", "A.append(SEQUENCE) -> A.extend(SEQUENCE); VAR += A -> VAR.append(A)",
+         "`append` adds its argument as one item. `extend` and `+=` add each item inside it. Which "
+         "do you need?"),
     Rule("wrong-function", "len(LOADER) -> len(LOADER.dataset); len(A.dataset) -> len(A)",
          "A loader's length counts batches. Its dataset's length counts samples. Which do you "
          "need here?"),

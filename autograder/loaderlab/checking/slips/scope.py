@@ -20,6 +20,7 @@ class Scope:
     def __init__(self, node: ast.FunctionDef, owner: Definition, filename: str, source: Any):
         self.node, self.owner, self.filename = node, owner, filename
         self.source, self.namespace = source, source.namespace
+        self.parents: dict[ast.AST, Any] = source.parents
         self.nodes: list[Any] = [part for statement in node.body for part in ast.walk(statement)]
         self.parameters = [arg.arg for arg in ast.walk(node.args) if isinstance(arg, ast.arg)]
         self.watched: dict[ast.AST, Any] = {}
@@ -34,10 +35,6 @@ class Scope:
     def held(self, node: ast.AST) -> Any:
         """What the expression last held, if a run has been watched."""
         return self.watched.get(node, UNKNOWN)
-
-    @cached_property
-    def parents(self) -> dict[ast.AST, ast.AST]:
-        return {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
 
     @cached_property
     def blocks(self) -> list[list[ast.stmt]]:

@@ -3,7 +3,9 @@
 import ast
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from loaderlab.checking.outcome import run_check
@@ -33,7 +35,9 @@ STEPS_OF_EVENT |= dict.fromkeys(
 MAY_HANG = {"Thread", "Queue", "sleep", "cycle", "itertools.count", "itertools.repeat"}
 
 
-def cure(source: Source, retrial: Retrial, repairers: Iterable[Repairer], line: str) -> Slip | None:
+def cure(
+    source: Source, retrial: Retrial, line: str, likely: Iterable[Repairer], *guesses: Repairer
+) -> Slip | None:
     """The first repair that makes every check pass. Those of the line that raised go first."""
     if not source.scopes or uses_any(source, RISKY | MAY_HANG):
         return None
@@ -46,7 +50,8 @@ def cure(source: Source, retrial: Retrial, repairers: Iterable[Repairer], line: 
         most = STEPS_IN_GRADING if os.environ.get("NBGRADER_EXECUTION") else SEARCH_STEPS
         sys.addaudithook(count)
         unreached = _watch(source, retrial)
-        for repair in sorted(repairs_of(source, repairers), key=lambda each: each.line != line):
+        guessed = (replace(each, is_guess=True) for each in repairs_of(source, guesses))
+        for repair in _line_first(chain(repairs_of(source, likely), guessed), line):
             if retrial.spent > most:
                 break
             still_working()
@@ -60,12 +65,23 @@ def cure(source: Source, retrial: Retrial, repairers: Iterable[Repairer], line: 
     return found_apart(search)
 
 
+def _line_first(repairs: Iterable[Repair], line: str) -> Iterator[Repair]:
+    """Lazily, since making every repair takes longer than trying the first few."""
+    others = []
+    for repair in repairs:
+        if line in ("", repair.line):
+            yield repair
+        else:
+            others.append(repair)
+    yield from others
+
+
 def _plainest(source: Source, retrial: Retrial, repair: Repair) -> Slip:
     """A change may help only because it disables its line. Then that line is one too many."""
     line = repair.name != "wrong-indentation" and repair.line
     removals = (each for each in repairs_of(source, [extra_line]) if each.line == line)
     best = next((x for x in removals if retrial.effect(source, x.edits) is Effect.CURES), repair)
-    return Slip(best.name, best.advice, best.line)
+    return Slip(best.name, best.advice, best.line, is_guess=best.is_guess)
 
 
 def _watch(source: Source, retrial: Retrial) -> set[ast.AST]:

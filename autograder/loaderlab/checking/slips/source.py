@@ -22,6 +22,7 @@ class Slip:
     advice: str
     line: str
     needs_symptom: bool = field(default=True, kw_only=True)
+    is_guess: bool = field(default=False, kw_only=True)  # Then the check's own advice stays.
 
 
 class Source:
@@ -97,10 +98,10 @@ class Source:
         for node in edits:
             while node:
                 touched.add(node)
-                node = self._parents[node]
+                node = self.parents[node]
 
         def intact(node: ast.AST) -> bool:
-            return node in self._parents and node not in touched
+            return node in self.parents and node not in touched
 
         for node, filename in reversed(self.definitions.items()):
             exec(
@@ -109,7 +110,7 @@ class Source:
         return namespace[next(iter(self.definitions)).name]
 
     @cached_property
-    def _parents(self) -> dict[ast.AST, Any]:
+    def parents(self) -> dict[ast.AST, Any]:
         nodes = [node for definition in self.definitions for node in ast.walk(definition)]
         parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
         return parents | dict.fromkeys(self.definitions)

@@ -1,7 +1,7 @@
 """One object, where each call, each instance or each name needs its own."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from loaderlab.checking.slips.retrial import Effect, Repair, repair_of
 from loaderlab.checking.slips.scope import Scope, text
@@ -11,18 +11,19 @@ Container = ast.List | ast.Dict | ast.Call
 
 
 def shared_state(source: Source, scope: Scope) -> Iterator[Repair]:
-    def made_anew(name: str, value: ast.expr, advice: str) -> Repair:
-        edits: Edits = {(first := scope.node.body[0]): [code(f"{name} = {text(value)}"), first]}
-        return Repair("shared-state", advice, scope.line(value), edits, Effect.HELPS)
+    def made_anew(values: Iterable[tuple[str, ast.expr]], advice: str) -> Iterator[Repair]:
+        if shared := {name: value for name, value in values if isinstance(value, Container)}:
+            fresh = [code(f"{name} = {text(value)}") for name, value in shared.items()]
+            edits: Edits = {(first := scope.node.body[0]): [*fresh, first]}
+            advice = advice.format("` and `".join(shared).replace("self.", ""))
+            line = scope.line(next(iter(shared.values())))
+            yield Repair("shared-state", advice, line, edits, Effect.HELPS)
 
-    for name, value in zip(reversed(scope.parameters), reversed(scope.node.args.defaults)):
-        if isinstance(value, Container):
-            yield made_anew(name, value, f"A default is made once, so all calls share `{name}`.")
-    for line in scope.owner.body if scope.node.name == "__init__" else ():
-        if isinstance(line, ast.Assign) and isinstance(line.value, Container):
-            name = text(line.targets[0])
-            advice = f"All objects of the class share this `{name}`. Make it in `__init__`."
-            yield made_anew(f"self.{name}", line.value, advice)
+    defaults = [*zip(reversed(scope.parameters), reversed(scope.node.args.defaults))][::-1]
+    yield from made_anew(defaults, "A default is made once, so all calls share `{}`.")
+    body = scope.owner.body if scope.node.name == "__init__" else ()
+    stored = ((f"self.{text(x.targets[0])}", x.value) for x in body if isinstance(x, ast.Assign))
+    yield from made_anew(stored, "All objects of the class share `{}`. Make it in `__init__`.")
     on_class = [each for each in scope.every(ast.Attribute) if text(each.value) == scope.owner.name]
     if on_class:
         advice = "What you store on the class is shared by all its objects. Store it on `self`."

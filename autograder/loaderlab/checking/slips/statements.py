@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import combinations, islice, pairwise, product
 from typing import Any
 
@@ -14,24 +14,13 @@ from loaderlab.checking.slips.variables import is_data
 Loop = ast.For | ast.While
 KEEPS_A_VALUE = ast.Assign | ast.Return | ast.Yield | ast.For | ast.Call | ast.Dict | ast.Tuple
 
+GIVE_NONE = {"append", "extend", "insert", "print", "remove", "reverse", "seed", "shuffle", "sort"}
 # These are called for their effect, so nothing is lost with their result.
-IN_PLACE = {
-    "add_image", "add_scalar", "append", "backward", "clear", "close", "discard", "eval", "extend",
-    "insert", "manual_seed", "pop", "print", "put", "remove", "seed", "seek", "set_epoch",
-    "shuffle", "sort", "start", "step", "train", "update", "zero_grad",
+IN_PLACE = GIVE_NONE | {
+    "add_image", "add_scalar", "backward", "clear", "close", "discard", "eval", "manual_seed",
+    "pop", "put", "seek", "set_epoch", "start", "step", "train", "update", "zero_grad",
 }  # fmt: skip
 NEVER_IN_PLACE = r"\.(clamp|div|drop|flip|float|map|mul|permute|reshape|squeeze|strip|sub|to)\("
-RETURN_NONE = {
-    "append",
-    "extend",
-    "insert",
-    "print",
-    "remove",
-    "reverse",
-    "seed",
-    "shuffle",
-    "sort",
-}
 # What it means for a line to stand just after a block, and to stand inside it.
 EDGES: dict[type, tuple[str, str]] = {
     **dict.fromkeys(
@@ -49,16 +38,16 @@ def return_in_loop(source: Source, scope: Scope) -> Iterator[Repair]:
         "Look at its indentation."
     )
     for loop in scope.every(Loop):
-        inner, needs = loop, Effect.HELPS
+        inner = loop
         while isinstance(inner.body[-1], Loop | ast.With | ast.If):
             inner = inner.body[-1]
-            if isinstance(inner, ast.If):  # Right code often returns early under a condition.
-                needs = Effect.CURES
         for start in range(len(inner.body) - 1, 0, -1)[:3]:
             if isinstance((tail := inner.body[start:])[-1], ast.Return):
                 for end in dict.fromkeys([loop, scope.node.body[-1]]):
                     moved: Any = dict.fromkeys(tail, ast.Pass()) | {end: [end, *map(changed, tail)]}
-                    yield Repair("return-in-loop", advice, scope.line(tail[-1]), moved, needs)
+                    yield Repair(
+                        "return-in-loop", advice, scope.line(tail[-1]), moved, Effect.HELPS
+                    )
 
 
 def result_discarded(source: Source, scope: Scope) -> Iterator[Repair]:
@@ -120,8 +109,7 @@ def indentation(source: Source, scope: Scope, blocks: Any = Loop) -> Iterator[Re
 
 def never_reset(source: Source, scope: Scope) -> Iterator[Repair]:
     for block, line in product(scope.every(Loop | ast.If), scope.every(ast.Assign)):
-        is_fixed = not any(getattr(x, "id", "") in scope.variables for x in ast.walk(line.value))
-        if line.lineno < block.lineno and is_fixed:
+        if line.lineno < block.lineno and not _uses(line.value, scope.variables):
             advice = f"This line runs only once. Should it run again under `{scope.line(block)}`?"
             for body in [changed(line), *block.body], [*block.body, changed(line)]:
                 edits: Edits = {block: changed(block, body=body)}
@@ -131,16 +119,17 @@ def never_reset(source: Source, scope: Scope) -> Iterator[Repair]:
 def _belongs_in(loop: ast.stmt, line: ast.stmt) -> bool:
     """Whether the line uses the loop's item. A `return` is left to `return_in_loop`."""
     item = set(map(name_bound_by, ast.walk(getattr(loop, "target", ast.Pass()))))
-    uses_item = any(getattr(part, "id", "") in item for part in ast.walk(line))
-    return uses_item or (isinstance(loop, Loop) and isinstance(line, ast.Return))
+    return _uses(line, item) or (isinstance(loop, Loop) and isinstance(line, ast.Return))
 
 
 def _is_fixed_value(line: ast.stmt, scope: Scope) -> bool:
     """Whether it assigns a value that depends on none of the function's own variables."""
     own = set(scope.variables) - set(scope.parameters)
-    return isinstance(line, ast.Assign) and not any(
-        getattr(part, "id", None) in own for part in ast.walk(line.value)
-    )
+    return isinstance(line, ast.Assign) and not _uses(line.value, own)
+
+
+def _uses(node: ast.AST, names: Container[str | None]) -> bool:
+    return any(getattr(part, "id", "") in names for part in ast.walk(node))
 
 
 def none_kept(source: Source, error: BaseException) -> Slip | None:
@@ -151,7 +140,7 @@ def none_kept(source: Source, error: BaseException) -> Slip | None:
             is_kept = isinstance(scope.parents[call], KEEPS_A_VALUE)
             # `np.append` and `torch.sort` do return a value.
             is_for_arrays = name in ("append", "insert", "sort") and scope.resolve(call.func)
-            if is_kept and name in RETURN_NONE and not is_for_arrays:
+            if is_kept and name in GIVE_NONE and not is_for_arrays:
                 advice = f"`{name}` returns `None`. Call it on its own line, and keep no result."
                 return Slip("unexpected-none", advice, scope.line(call))
     return None
@@ -167,7 +156,7 @@ def remark_on_statements(source: Source, scope: Scope) -> Iterator[str]:
             yield f"Your inner loop overwrites `{item}`, the variable of the outer loop."
         elsewhere = {*scope.parameters, *(name_bound_by(x) for x in scope.names if x not in inside)}
         for name in {*map(name_bound_by, inside)} - elsewhere if second not in inside else ():
-            if any(getattr(part, "id", "") == name for part in ast.walk(second)):
+            if _uses(second, [name]):
                 yield f"In your second loop, `{name}` still has its last value from the first loop."
 
 

@@ -38,7 +38,7 @@ def rows_in(column: Tensor, values: list[float]) -> list[int]:
 
 def expect_pairs(answer: Any, rows: list[int], **options: Any) -> None:
     """`rows` are those that a loader with these options gives, in any order."""
-    features = torch.tensor(ALL_ROWS)[:, None] + torch.arange(3) / 8
+    features = kit.tagged(len(ALL_ROWS))
     loader = DataLoader(TensorDataset(features, torch.tensor(LABELS)[:, None]), **options)
     result = kit.expect_fields(kit.call(answer, Oracle(), loader), ("outputs", "labels"))
     names = "Your `outputs`", "Your `labels`"
@@ -48,7 +48,8 @@ def expect_pairs(answer: Any, rows: list[int], **options: Any) -> None:
     found = rows_in(outputs, OUTPUTS), rows_in(labels, LABELS)
     for what, column, own in zip(names, result, found):
         if -1 in own:
-            raise kit.Mistake("wrong-values", f"{what} holds values that are from no batch.")
+            seen = f"{what} holds values that are from no batch."
+            raise kit.Mistake("wrong-values", seen, "Do you change them, or start from some zeros?")
         causes = [BYPASSED], kit.row_causes(own, rows)
         advice = "Do you keep each batch of the loader, once?"
         kit.expect_equal(sorted(own), sorted(rows), f"{what}, by row,", *causes, advice=advice)

@@ -2,10 +2,20 @@
 
 from typing import Any
 
+from torch.utils.data import Subset
+
 from loaderlab.checking import kit
 
 # Fourteen rows have 8.7e10 orders, so no two of a few fair shuffles will agree by chance.
 ROWS = 14
+
+
+def both_loaders(answer: Any, train_rows: int, val_rows: int, batch_size: int) -> tuple[Any, ...]:
+    """The rows of `val` are those that follow the rows of `train`."""
+    rows = kit.TaggedRows(train_rows + val_rows)
+    datasets = Subset(rows, range(train_rows)), Subset(rows, range(train_rows, len(rows)))
+    result = kit.call(answer, *datasets, batch_size)
+    return kit.expect_fields(result, ("train_loader", "val_loader"))
 
 
 def expect_mixed(loader: Any, batch_size: int, what: str, advice: str) -> str | None:
@@ -19,8 +29,10 @@ def expect_mixed(loader: Any, batch_size: int, what: str, advice: str) -> str | 
     return "The order changes, but the same samples share a batch in every epoch."
 
 
-def expect_validation(loader: Any, rows: range, batch_size: int) -> None:
+def expect_validation(answer: Any, train_rows: int, val_rows: int, batch_size: int) -> None:
     """Demand every row in the stored order, in two epochs."""
+    loader = both_loaders(answer, train_rows, val_rows, batch_size)[1]
+    rows = range(train_rows, train_rows + val_rows)
     what, sizes = "your validation loader", kit.cut(len(rows), batch_size)
     dropped = "validation-drops-rows", sizes[:-1], "It needs every row. Does it get `drop_last`?"
     for epoch in kit.read_epochs(loader, what):

@@ -52,8 +52,7 @@ def orders_of(step: Step, epochs: int) -> list[list[int]]:
 
 
 def expect_history(answer: Any, order: list[int], rows: int, epochs: int, **options: Any) -> None:
-    ids = torch.arange(rows)
-    features = ids.unsqueeze(1) + torch.arange(3) / 8
+    ids, features = torch.arange(rows), kit.tagged(rows)
     dataset = TensorDataset(ids, features, features[:, :1] + 100)
     loader = DataLoader(dataset, sampler=kit.Rotating(order), **options)
     step = Step(len(loader))
@@ -78,7 +77,7 @@ def wrong_tables(expected: Tensor, orders: Tensor) -> kit.Wrong:
     yield "losses-accumulated", expected.cumsum(0), "Each epoch is added to the ones before it."
     advice = "Every row holds the last epoch. Are they all the same tensor?"
     yield "list-reused", expected[-1].expand_as(expected), advice
-    advice = "Every value is `nan`. Do you add to `nan`, or write to a copy of the table?"
+    advice = "Every value is `nan`. Do you add to `nan`, write to a copy, or use tensors as keys?"
     yield "nothing-stored", torch.full_like(expected, torch.nan), advice
 
 
@@ -94,7 +93,7 @@ def causes(history: Tensor, expected: Tensor, step: Step) -> kit.Causes:
     if not skipped.any() and filled[:, 0].all() and not filled[:, len(step.batches[0]) :].any():
         yield "positions-for-rows", "Every batch writes to the first columns. Which are its rows?"
     if skipped.any() and kit.same(history[~skipped], expected[~skipped]):
-        yield "missing-not-marked", "A skipped row needs `nan`. What fills your table at first?"
+        yield "missing-not-marked", "A skipped row needs `nan`. Does each epoch start with that?"
 
 
 exercise.cases(

@@ -1,9 +1,8 @@
 from typing import Any
 
-from torch.utils.data import Subset
-
 from loaderlab.checking import kit
-from loaderlab.exercises.ch03_shuffling.fixtures import ROWS, expect_mixed, expect_validation
+from loaderlab.exercises.ch03_shuffling import fixtures
+from loaderlab.exercises.ch03_shuffling.fixtures import ROWS, both_loaders
 
 exercise = kit.Exercise(
     "train_val_loaders",
@@ -17,14 +16,9 @@ exercise = kit.Exercise(
 TRAIN, VAL = range(ROWS), range(ROWS, ROWS + 13)
 
 
-def make(answer: Any, batch_size: int) -> tuple[Any, ...]:
-    rows = kit.TaggedRows(VAL.stop)
-    result = kit.call(answer, Subset(rows, TRAIN), Subset(rows, VAL), batch_size)
-    return kit.expect_fields(result, ("train_loader", "val_loader"))
-
-
 def expect_whole(answer: Any, batch_size: int) -> None:
-    train, val = (next(kit.read_epochs(each, "each loader")) for each in make(answer, batch_size))
+    loaders = both_loaders(answer, ROWS, len(VAL), batch_size)
+    train, val = (next(kit.read_epochs(each, "each loader")) for each in loaders)
     if sorted(kit.flat(train)) == list(VAL) and sorted(kit.flat(val)) == list(TRAIN):
         seen = "Your first loader gives `val`, and your second gives `train`."
         raise kit.Mistake("splits-swapped", seen, "Are the datasets, or the loaders, swapped?")
@@ -39,11 +33,9 @@ exercise.cases("Each gives its dataset in batches of `batch_size`.", expect_whol
 def training_shuffled(answer: Any) -> None:
     """The training loader has a new order in each epoch."""
     advice = "Which argument makes a loader shuffle, and which of your loaders has it?"
-    if seen := expect_mixed(make(answer, 5)[0], 5, "your training loader", advice):
+    loader = both_loaders(answer, ROWS, len(VAL), 5)[0]
+    if seen := fixtures.expect_mixed(loader, 5, "your training loader", advice):
         raise kit.Mistake("batches-never-mix", seen, "Shuffle the rows before you make batches.")
 
 
-@exercise.check
-def validation_in_order(answer: Any) -> None:
-    """The validation loader keeps the stored order."""
-    expect_validation(make(answer, 5)[1], VAL, 5)
+exercise.cases("Validation keeps the stored order.", fixtures.expect_validation, (ROWS, 13, 5))

@@ -35,7 +35,7 @@ def epochs(answer: Any, rows: list[int], batch_size: int, steps: int, count: int
     loader = kit.expect_loader(kit.lend(answer, dataset, rows, weights, batch_size, steps))
     too_many = len(getattr(loader.sampler, "weights", ())) == len(WEIGHTS)
     with kit.explaining(*[TOO_MANY] * too_many):
-        passes = [[*map(rows_in, each)] for each in kit.passes(loader, "your loader", count, 4000)]
+        passes = [*map(kit.read_numbers, kit.passes(loader, "your loader", count, 4000))]
     for sizes in map(kit.sizes, passes):
         if sizes != [batch_size] * steps:
             seen = f"An epoch has batches of sizes {kit.brief(sizes)}."
@@ -44,11 +44,7 @@ def epochs(answer: Any, rows: list[int], batch_size: int, steps: int, count: int
             if not isinstance(loader.sampler, WeightedRandomSampler):
                 raise kit.Mistake(None, seen, "Do you give your sampler to the loader?")
             raise kit.Mistake("wrong-num-samples", seen, "How many draws fill `steps` batches?")
-    return [kit.flat(epoch) for epoch in passes]
-
-
-def rows_in(batch: Any) -> list[int]:
-    return (kit.expect_tensor(batch, "A batch").view(-1) - FIRST_ITEM).tolist()
+    return [[item - FIRST_ITEM for item in kit.flat(epoch)] for epoch in passes]
 
 
 def expect_chances(answer: Any, rows: list[int]) -> None:

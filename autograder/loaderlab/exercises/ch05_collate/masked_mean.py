@@ -35,7 +35,7 @@ def expect_means(answer: Any, means: list[list[float]], lengths: list[int], widt
         raise kit.Mistake("wrong-axis", seen, "Which `dim` holds the tokens?")
     exact, layout = wrong_means(vectors, mask), kit.layout_causes(mean, expected)
     advice = "Print your sums and your counts. Does each take only the real tokens of its own row?"
-    kit.expect_equal(mean, expected, "Your mean", exact, layout, advice=advice)
+    kit.expect_equal(mean, expected, "Your mean", layout, exact, advice=advice)
 
 
 def wrong_means(vectors: Tensor, mask: Tensor) -> kit.Wrong:

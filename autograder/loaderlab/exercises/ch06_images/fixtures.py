@@ -35,12 +35,6 @@ class Gallery(Dataset):
         return self.transform(image) if self.transform else image, self.targets[index]
 
 
-def expect_new_draw(dataset: Any, given: str, advice: str, name: str = "augmented-once") -> None:
-    if kit.same(kit.fetch(dataset, 0)[0], kit.fetch(dataset, 0)[0]):
-        seen = f"{given} gives a new result at each call, but two fetches of item 0 were the same."
-        raise kit.Mistake(name, seen, advice)
-
-
 def subset_causes(datasets: Iterable[Any]) -> kit.Causes:
     if any(type(each) is Subset and hasattr(each, "transform") for each in datasets):
         yield "transform-on-subset", "You gave a `Subset` a `transform`, but nothing reads it."

@@ -57,7 +57,7 @@ def one_pair(answer: Any) -> None:
 @exercise.check
 def by_name(answer: Any) -> None:
     """Finds the mask of each image by its name."""
-    owner, names = {10: "1", 20: "10", 30: "2", 40: "0", 50: "3"}, ["1", "10", "2"]
+    owner, names = {10: "1", 20: "10", 30: "pig", 40: "0", 50: "rat"}, ["1", "10", "pig"]
     masks = {name: np.full((2, 4), shade, dtype=np.uint8) for shade, name in owner.items()}
     images = {name: np.dstack([masks[name]] * 3) for name in names}
     for present in ({name: masks[name] for name in names}, masks):

@@ -2,7 +2,7 @@ from itertools import count
 from typing import Any
 
 from loaderlab.checking import kit
-from loaderlab.exercises.ch06_images.fixtures import Gallery, expect_new_draw, subset_causes
+from loaderlab.exercises.ch06_images.fixtures import Gallery, subset_causes
 
 exercise = kit.Exercise(
     "split_transforms",
@@ -75,7 +75,7 @@ def causes(train: set[int], val: set[int], parts: Any) -> kit.Causes:
     elif val in ({TRAIN}, {TRAIN + VAL}):
         yield "validation-random", "`val` uses `train_transform`. Do both share one dataset?"
     elif train == {VAL}:
-        yield "shared-parent", "Both use `val_transform`. Do the two splits share one dataset?"
+        yield "shared-parent", "Both use `val_transform`. Do they share a dataset, or a variable?"
     elif {0} in (train, val):
         yield from [*subset_causes(parts)] or [("never-augmented", "Where do you attach each one?")]
     elif train - {0, TRAIN, VAL} or val - {0, TRAIN, VAL}:
@@ -87,7 +87,7 @@ def every_fetch(answer: Any) -> None:
     """Transforms again at every fetch."""
     calls = count()
     for part in split(answer, Gallery(4), [2], [lambda x: x + next(calls)] * 2):
-        expect_new_draw(part, "The transform", "Do you store its results? When should it run?")
+        kit.expect_new_draw(part, "The transform", "Do you store its results? When should it run?")
 
 
 @exercise.check

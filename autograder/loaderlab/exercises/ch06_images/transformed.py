@@ -6,7 +6,7 @@ from PIL import Image
 from torch.utils.data import Subset
 
 from loaderlab.checking import kit
-from loaderlab.exercises.ch06_images.fixtures import Gallery, expect_new_draw, subset_causes
+from loaderlab.exercises.ch06_images.fixtures import Gallery, subset_causes
 
 exercise = kit.Exercise(
     "transformed",
@@ -63,8 +63,8 @@ def every_fetch(answer: Any) -> None:
     """Does its work again at every fetch."""
     calls = count()
     wrapped = kit.build(answer, Gallery(4), lambda x: x + next(calls))
-    expect_new_draw(wrapped, "The transform", "Do you store its results? When should it run?")
+    kit.expect_new_draw(wrapped, "The transform", "Do you store its results? When should it run?")
     wrapped = kit.build(answer, Gallery(4), lambda x: x + torch.rand(x.shape))
-    expect_new_draw(wrapped, "A random transform", "Do you set a seed?", "same-every-epoch")
+    kit.expect_new_draw(wrapped, "A random transform", "Do you set a seed?", "same-every-epoch")
     wrapped = kit.build(answer, Gallery(4, transform=lambda x: x + next(calls)), kit.add_100)
-    expect_new_draw(wrapped, "The wrapped dataset", "Do you store its items?")
+    kit.expect_new_draw(wrapped, "The wrapped dataset", "Do you store its items?")

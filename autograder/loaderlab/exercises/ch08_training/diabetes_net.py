@@ -35,7 +35,7 @@ def build(answer: Any, width: int) -> tuple[nn.Module, list[nn.Linear]]:
     if not (layers := [layer for layer in model.modules() if isinstance(layer, nn.Linear)]):
         model(torch.ones(3, width))  # If this raises, the error says more.
         seen = "`model.parameters()` has no `nn.Linear`, so an optimizer has nothing to train."
-        advice = "A module finds the layers that `__init__` stores on `self`, but not in a list."
+        advice = "Does `__init__` make each layer, and store it on `self`? A list does not count."
         raise kit.Mistake("layers-not-registered", seen, advice)
     sizes, wanted = [(x.in_features, x.out_features) for x in layers], [(width, 6), (6, 4), (4, 1)]
     if sorted(sizes) != sorted(wanted):

@@ -1,10 +1,8 @@
 from typing import Any
 
-from torch.utils.data import Subset
-
 from loaderlab.checking import kit
 from loaderlab.exercises.ch02_batching.fixtures import expect_no_lone_sample
-from loaderlab.exercises.ch03_shuffling.fixtures import expect_validation
+from loaderlab.exercises.ch03_shuffling.fixtures import both_loaders, expect_validation
 
 exercise = kit.Exercise(
     "loaders_for",
@@ -18,25 +16,14 @@ exercise = kit.Exercise(
 WHAT = "your training loader"
 
 
-def make(answer: Any, train_rows: int, val_rows: int, size: int) -> tuple[Any, ...]:
-    """The rows of `val` are those that follow the rows of `train`."""
-    rows = kit.TaggedRows(train_rows + val_rows)
-    datasets = Subset(rows, range(train_rows)), Subset(rows, range(train_rows, len(rows)))
-    return kit.expect_fields(kit.call(answer, *datasets, size), ("train", "val"))
-
-
 def expect_sizes(answer: Any, rows: int, size: int) -> None:
-    for epoch in kit.read_epochs(make(answer, rows, 6, size)[0], WHAT, 1):
+    for epoch in kit.read_epochs(both_loaders(answer, rows, 6, size)[0], WHAT, 1):
         expect_no_lone_sample(epoch, rows, size)
 
 
-def expect_all(answer: Any, train_rows: int, rows: int, size: int) -> None:
-    loader = make(answer, train_rows, rows, size)[1]
-    expect_validation(loader, range(train_rows, train_rows + rows), size)
-
-
 exercise.cases("Makes training batches of the right size.", expect_sizes, (12, 4), (6, 2))
-exercise.cases("Validates on all rows, in order.", expect_all, (12, 14, 4), (7, 10, 3), (8, 1, 5))
+SIZES = (12, 14, 4), (7, 10, 3), (8, 1, 5)
+exercise.cases("Validates on all rows, in order.", expect_validation, *SIZES)
 exercise.cases("Keeps a short batch of two or more rows.", expect_sizes, (3, 5), (10, 4), (11, 4))
 exercise.cases("Leaves out a training batch of one row.", expect_sizes, (9, 4), (3, 2), (10, 3))
 
@@ -45,10 +32,10 @@ exercise.cases("Leaves out a training batch of one row.", expect_sizes, (9, 4), 
 def shuffled(answer: Any) -> None:
     """Gives the training rows in a new order each epoch, so no row is always left out."""
     # Two fair shuffles of 12 rows agree once in 479 million.
-    orders = [*map(kit.flat, kit.read_epochs(make(answer, 12, 5, 4)[0], WHAT))]
+    orders = [*map(kit.flat, kit.read_epochs(both_loaders(answer, 12, 5, 4)[0], WHAT))]
     kit.expect_shuffled(orders, "Your training loader", "Which argument makes a loader shuffle?")
     # One of 11 rows is left out 7 times running with a chance of 11 / 11**7, or 1 in 1.7 million.
-    epochs = kit.read_epochs(make(answer, 11, 3, 10)[0], WHAT, 7)
+    epochs = kit.read_epochs(both_loaders(answer, 11, 3, 10)[0], WHAT, 7)
     if missed := set(range(11)).difference(*kit.flat(epochs)):
         seen = f"Row {missed.pop()} of 11 was left out of 7 epochs, so the model never sees it."
         raise kit.Mistake("same-row-dropped", seen, "Can the shuffle decide which row is left out?")

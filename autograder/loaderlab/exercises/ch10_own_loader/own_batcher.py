@@ -71,4 +71,6 @@ def lazy(answer: Any) -> None:
         next(iter(batcher))
     if sampler.reads > 3:
         seen = f"To give its first batch of 3, your batcher read {sampler.reads} indices."
-        raise kit.Mistake("not-lazy", seen, "Do you make a list of the whole sampler first?")
+        early = "Do you yield a full list at once, or only after you read the next index?"
+        whole = "Do you make a list of the whole sampler first?"
+        raise kit.Mistake("not-lazy", seen, early if sampler.reads == 4 else whole)

@@ -116,7 +116,8 @@ class Trial:
         self.turns.take_long()
         if self.turns.players:
             seen = f"With {self.call}, your thread is still alive long after {moment}."
-            raise kit.Mistake("thread-left-running", seen, "What tells it to stop?")
+            advice = "What tells it to stop? After `close()`, only the lines in a `finally` run."
+            raise kit.Mistake("thread-left-running", seen, advice)
 
     def _why_stuck(self) -> kit.Causes:
         if self.closing:

@@ -31,8 +31,7 @@ class SizedStream(Stream):
 
 
 def epoch(loader: Any, size: int) -> list[int]:
-    batches = kit.one_pass(loader, "your loader")
-    rows = [kit.expect_tensor(batch, "A batch").reshape(-1).tolist() for batch in batches]
+    rows = kit.read_numbers(kit.one_pass(loader, "your loader"))
     kit.expect_epoch(rows, ITEMS, kit.cut(len(ITEMS), size))
     return kit.flat(rows)
 
@@ -44,7 +43,8 @@ def expect_in_order(answer: Any, kind: type[Stream], size: int) -> None:
         raise kit.Mistake("not-lazy", "You read the stream before a batch was needed.", advice)
     # Checks load in this process, where the copies that workers would give don't show.
     if loader.num_workers > 1:
-        raise kit.Mistake("not-sharded", "Each of your workers would give the whole stream.")
+        seen = "Each of your workers would give the whole stream."
+        raise kit.Mistake("not-sharded", seen, "Does a stream's loader need `num_workers`?")
     if epoch(loader, size) != ITEMS:
         raise kit.Mistake("order-changed", "The items of a stream should keep their order.")
 

@@ -25,14 +25,12 @@ def run(answer: Any, rows: int, size: int, rank: int, ranks: int, seed: int, cou
     """The rows that this rank gets in each epoch."""
     dataset = range(100, 100 + rows)
     result = kit.call(answer, list(dataset), size, rank, ranks, seed, count)
-    if (found := len(kit.expect_type(result, list | tuple, "Your result", "a list"))) != count:
-        seen = f"Your list has length {found}."
-        advice = "Do you add one list of batches for each epoch, not each batch by itself?"
-        raise kit.Mistake("wrong-epoch-count", seen, advice)
+    found = len(kit.expect_type(result, list | tuple, "Your result", "a list"))
+    advice = "Do you add one list of batches for each epoch, not each batch by itself?"
+    kit.expect_equal(found, count, "Your list's length", name="wrong-epoch-count", advice=advice)
     epochs = []
     for epoch in result:
-        batches = kit.expect_type(epoch, list | tuple, "An epoch", "a list of batches")
-        items = [kit.expect_tensor(batch, "A batch").reshape(-1).tolist() for batch in batches]
+        items = kit.read_numbers(kit.expect_type(epoch, list | tuple, "An epoch", "a list"))
         seen = f"One of your epochs is `{kit.brief(items)}`."
         if kit.sizes(items) != kit.cut(len(kit.flat(items)), size):
             raise kit.Mistake("wrong-batch-size", seen, "Does `batch_size` reach the loader?")

@@ -5,7 +5,6 @@ from copy import deepcopy
 from typing import Any
 
 from loaderlab.checking import kit
-from loaderlab.exercises.ch11_streaming.fixtures import build_stream
 
 exercise = kit.Exercise(
     "resumable",
@@ -43,7 +42,7 @@ def part_way(stream: Any, count: int) -> Iterator[Any]:
 def expect_start(answer: Any, steps: str, start: int, items: list[Any] | None = None) -> None:
     """Take the steps, and demand that the next pass gives the items from `start`."""
     source, unfinished = list(items) if items else kit.Stream(ITEMS), list[Any]()
-    stream = build_stream(answer, source, *METHODS)
+    stream = kit.build_stream(answer, source, *METHODS)
     for step in steps.split(", "):
         if step != "save":
             unfinished.clear()  # This closes a generator, as leaving its loop does.
@@ -57,7 +56,7 @@ def expect_start(answer: Any, steps: str, start: int, items: list[Any] | None = 
             elif step == "load":
                 stream.load_state_dict(state)
             elif step == "make a new stream":
-                stream = build_stream(answer, source, *METHODS)
+                stream = kit.build_stream(answer, source, *METHODS)
     if (found := kit.one_pass(stream, "your stream")) != (expected := (items or ITEMS)[start:]):
         seen = f"Steps: {steps}. The next pass gave `{kit.brief(found)}`, not `{expected}`."
         if items:
@@ -121,7 +120,7 @@ exercise.cases(
 @exercise.check
 def snapshots(answer: Any) -> None:
     """Reads each item when it is needed, and saves a small state that does not change."""
-    stream = build_stream(answer, source := kit.Stream(range(100, 1100)), *METHODS)
+    stream = kit.build_stream(answer, source := kit.Stream(range(100, 1100)), *METHODS)
     running = part_way(stream, 500)
     if source.reads > 501:
         advice = "Does `list` read the whole source? `islice` can skip items without it."

@@ -14,7 +14,6 @@ from loaderlab.checking import kit
 from loaderlab.checking.explain import is_learners
 from loaderlab.checking.packing import pack
 from loaderlab.exercises.ch11_streaming.encoding import use_system_encoding
-from loaderlab.exercises.ch11_streaming.fixtures import build_stream
 
 exercise = kit.Exercise(
     "sharded_lines",
@@ -46,7 +45,7 @@ def dataset_of(answer: Any, text: str, kind: type = Path, system: str = "utf-8")
     """The answer over a UTF-8 file, as on a machine whose own encoding is `system`."""
     path = kit.new_file("lines.txt", text.encode())
     use_system_encoding(system)
-    return build_stream(answer, kind(path))
+    return kit.build_stream(answer, kind(path))
 
 
 def read(dataset: Any, where: str = "with no workers") -> list[str]:
@@ -100,7 +99,7 @@ exercise.cases(
     ("ant\nbee\ncat\n", ["ant", "bee", "cat"]),
     ("ant\r\nbee\r\n", ["ant", "bee"]),
     ("ant\nbee", ["ant", "bee"], "last-line-cut", "The last line may have no line end."),
-    ("a\n\nb\n\n", ["a", "", "b", ""], "blank-lines-lost", "Does an `if` skip the empty lines?"),
+    ("a\n\nb\n\n", ["a", "", "b", ""], "blank-lines-lost", "Does a test skip or stop at them?"),
     (" a \nb\t\n", [" a ", "b\t"], "line-altered", "Do you strip more than the line end?"),
     ("a\nb\na\n", ["a", "b", "a"]),
     ("café ❦\n", ["café ❦"], "wrong-encoding", "Do you read the file as UTF-8?"),

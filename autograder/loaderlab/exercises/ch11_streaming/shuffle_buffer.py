@@ -57,7 +57,7 @@ def any_items(answer: Any) -> None:
     if len(run(answer, iter(kit.Stream(range(100, 114))), 4)) != 14:
         seen = "Items were lost from a generator, which can be read only once."
         raise kit.Mistake("stream-read-twice", seen, "Do you loop over `items` twice?")
-    items = [0, None, "", "a", "a", (1, 2), *torch.arange(12.0).view(6, 2)]
+    items = [0, None, "", "a", "a", (1, 2), *torch.arange(12.0).view(6, 2), None, 0, "", "b"]
     with kit.unchanged(items=(given := list(items))):
         found = run(answer, given, 4)
     if Counter(map(id, found)) != Counter(map(id, items)):

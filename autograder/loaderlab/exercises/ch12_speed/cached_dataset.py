@@ -58,9 +58,7 @@ def augments_again(answer: Any) -> None:
     """Calls `augment` once at every fetch, and protects the cache from it."""
     numbers = count(1)
     cached = kit.build(answer, pairs(3), lambda x: x + next(numbers))
-    if len({float(kit.fetch(cached, 1)[0][0]) for _ in range(3)}) < 3:
-        seen = "`augment` gave something new at each call, but your item 1 stayed the same."
-        raise kit.Mistake("augmented-once", seen, "Do you store it after `augment`?")
+    kit.expect_new_draw(cached, "`augment`", "Do you store the item after `augment`?")
     if (calls := next(numbers) - 1) != 3:
         seen = f"Three fetches made {calls} calls to `augment`."
         raise kit.Mistake("transformed-twice", seen, "Do you also call it when you store an item?")

@@ -20,7 +20,7 @@ class Store:
     """Row `i` holds `i, i + 0.125, ...`. Keeps a record of its requests."""
 
     def __init__(self, rows: int, features: int = 5) -> None:
-        self._table = torch.arange(float(rows)).unsqueeze(1) + torch.arange(features) / 8
+        self._table = kit.tagged(rows, features)
         self.requests: list[list[int]] = []
 
     def __len__(self) -> int:

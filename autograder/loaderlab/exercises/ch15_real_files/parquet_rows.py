@@ -1,5 +1,7 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import cache
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -8,7 +10,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from loaderlab.checking import kit
-from loaderlab.exercises.ch11_streaming.fixtures import build_stream
 
 exercise = kit.Exercise(
     "parquet_rows",
@@ -30,18 +31,21 @@ def stream_of(
     answer: Any, damaged: Collection[int] = (), as_given: Callable[[Path], Any] = Path
 ) -> Any:
     """The answer's stream over `GROUPS`. Reading a damaged group fails, by whatever method."""
-    folder = kit.new_folder()
-    path, tables = folder / "rows.parquet", [pa.Table.from_pylist(rows) for rows in GROUPS]
-    with pq.ParquetWriter(path, tables[0].schema, use_dictionary=False) as writer:
+    return kit.build_stream(answer, as_given(kit.new_file("rows.parquet", content(*damaged))))
+
+
+@cache
+def content(*damaged: int) -> bytes:
+    file, tables = BytesIO(), [pa.Table.from_pylist(rows) for rows in GROUPS]
+    with pq.ParquetWriter(file, tables[0].schema, use_dictionary=False) as writer:
         for table in tables:
             writer.write_table(table)
-    metadata = pq.read_metadata(path)
-    with path.open("r+b") as file:
-        for group in damaged:
-            column = metadata.row_group(group).column(0)
-            file.seek(column.data_page_offset)
-            file.write(b"\xff" * column.total_compressed_size)
-    return build_stream(answer, as_given(path))
+    metadata = pq.read_metadata(file)
+    for group in damaged:
+        column = metadata.row_group(group).column(0)
+        file.seek(column.data_page_offset)
+        file.write(b"\xff" * column.total_compressed_size)
+    return file.getvalue()
 
 
 def expect_rows(rows: list[Any], groups: list[list[dict]], who: str) -> None:
