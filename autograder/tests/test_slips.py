@@ -563,6 +563,25 @@ def test_a_guess_leaves_the_checks_own_advice(judge):
     assert "You always add one batch" in message and "by hand" in message
 
 
+@pytest.mark.parametrize("maker", ["enumerate(items)", "((0, item) for item in items)"])
+def test_an_iterator_that_is_read_twice(judge, maker):
+    source = f"""
+def answer(items, size):
+    pairs = {maker}
+    count = len(list(pairs))
+    kept = [item for _, item in pairs]
+    return [kept[start : start + size] for start in range(0, count, size)]
+"""
+    verdict = judge("make_batches", source)
+    assert (verdict.mistake, verdict.line) == ("single-use", f"pairs = {maker}")
+
+
+def test_a_flip_on_another_axis_is_said_to_be_one():
+    image = kit.tagged(2, 3)
+    with pytest.raises(kit.Mistake, match="along another axis"):
+        kit.is_mirrored(image.flip(0), image, "The image")
+
+
 def test_numpys_append_is_not_taken_for_a_lists(judge):
     source = MEAN.replace("return total / count", "total = np.append(total, 0)")
     assert judge("dataset_mean", source).mistake == "returns-none"

@@ -230,3 +230,18 @@ class OwnLoader:
 
     def __len__(self):
         return self.length
+
+
+# %% wrong: wrong-values (itemgetter gives no tuple for one index)
+class OwnLoader:
+    def __init__(self, dataset, batcher, collate):
+        self.dataset, self.batcher, self.collate = dataset, batcher, collate
+
+    def __iter__(self):
+        from operator import itemgetter
+
+        for indices in self.batcher:
+            yield self.collate(list(itemgetter(*indices)(self.dataset)))
+
+    def __len__(self):
+        return len(self.batcher)

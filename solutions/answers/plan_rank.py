@@ -93,3 +93,12 @@ def plan_rank(shard_sizes, rank, world_size, batch_size):
     fewest = min(sum(shard_sizes[other::world_size]) for other in range(world_size))
     shards = [rank, rank + world_size, rank + 2 * world_size]
     return [shard for shard in shards if shard < len(shard_sizes)], fewest // batch_size
+
+
+# %% wrong: wrong-step-count (the last, incomplete round of shards is not counted)
+def plan_rank(shard_sizes, rank, world_size, batch_size):
+    if world_size > len(shard_sizes):
+        raise ValueError("There are more ranks than shards.")
+    counted = shard_sizes[: len(shard_sizes) // world_size * world_size]
+    fewest = min(sum(counted[other::world_size]) for other in range(world_size))
+    return list(range(rank, len(shard_sizes), world_size)), fewest // batch_size

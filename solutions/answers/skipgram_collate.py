@@ -238,3 +238,14 @@ def skipgram_collate(samples, max_len=500):
     words = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
     mask = torch.arange(words.shape[1]) < torch.tensor([[len(sample[1])] for sample in samples])
     return torch.tensor([[sample[0]] for sample in samples]), words, mask, mask.float()
+
+
+# %% wrong: wrong-dtype (an empty list in the first sample makes floats)
+def skipgram_collate(samples, max_len=500):
+    def padded(rows):
+        return torch.nn.utils.rnn.pad_sequence([row[:max_len] for row in rows], batch_first=True)
+
+    rows = [torch.cat([torch.tensor(first), torch.tensor(second)]) for _, first, second in samples]
+    labels = [torch.tensor([1.0] * len(a) + [0.0] * len(b)) for _, a, b in samples]
+    mask = padded([torch.ones(len(row), dtype=torch.bool) for row in rows])
+    return torch.tensor([[center] for center, _, _ in samples]), padded(rows), mask, padded(labels)

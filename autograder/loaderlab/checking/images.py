@@ -59,8 +59,8 @@ def wrong_normalizations(raw: Tensor, mean: Tensor, std: Tensor) -> Wrong:
 def is_mirrored(image: Tensor, plain: Tensor, what: str, *causes: Causes | Wrong) -> bool:
     """Demand the plain image or its mirror from left to right, and say which it is."""
     if not (mirrored := same(image, plain.flip(-1))):
-        advice = "It was flipped along another axis. Which of its axes is the width?"
-        flips = (("wrong-flip", plain.flip(axis), advice) for axis in range(plain.ndim - 1))
+        other = "It was flipped along another axis. Which of its axes is the width?"
+        flips = (("wrong-flip", plain.flip(axis), other) for axis in range(plain.ndim - 1))
         advice = "It should be unchanged, or mirrored from left to right. What else changes it?"
         expect_equal(image, plain, what, flips, *causes, name="pixels-changed", advice=advice)
     return mirrored

@@ -61,9 +61,9 @@ COMMON_ERRORS = (
     KnownError(RuntimeError, "generator raised StopIteration", "stop-iteration-escapes",
                "`next` went past the end, or you raise `StopIteration`. When nothing is left, a "
                "generator should `return`."),
-    KnownError(TypeError, r"'float' object cannot be interp|slice indices|not float|got \(float",
+    KnownError(TypeError, r"float\d*' object cannot be interp|slice indices|not float|got \(float",
                "float-for-int", "A whole number is needed here. `/` always gives a float, and so "
-               "does any calculation with a float in it."),
+               "does `np.ceil`, or any calculation with a float in it."),
     KnownError(StopIteration, "", "single-use",
                "An iterator that has ended never starts again. Do you start a new pass then?"),
     KnownError(TypeError, "'set' object|Population must be a sequence", "set-has-no-order",
@@ -78,7 +78,7 @@ COMMON_ERRORS = (
     KnownError(RuntimeError, "sum of probabilities <= 0", "invalid-weights", "All your weights are "
                "0. Does `//` or an array of integers round them? Or do you mix up ids and counts?"),
     KnownError(RuntimeError, "invalid multinomial|probability tensor", "invalid-weights",
-               "A weight is negative, infinite or `nan`. Is each one 1 divided by a count?"),
+               "A weight is negative, infinite or `nan`. Do you divide by a 0?"),
     KnownError(ValueError, "got num_samples=0", "rows-lost",
                "The dataset is empty, or the number of draws is 0. Which step leaves nothing?"),
     KnownError(ValueError, "Sum of input lengths", "sizes-miss-total", "The sizes must add up to "
@@ -177,7 +177,7 @@ COMMON_ERRORS = (
     KnownError(RuntimeError, r"same dtype|expected scalar type|Found dtype|floating point",
                "wrong-dtype", "A tensor here has a dtype that the operation cannot take."),
     KnownError(Exception, r"must match the (existing )?size|Sizes of tensors must match|"
-               r"shapes cannot be multiplied|is invalid for input of size|[Tt]arget size",
+               r"cannot be multiplied|is invalid for input of size|[Tt]arget size|be broadcast",
                "shape-mismatch", "Two shapes do not fit. Print each `.shape` before this line."),
     KnownError(Exception, "Boolean value of Tensor|truth value of a", "tensor-as-condition",
                "This needs one true or false, and gets several. `if`, `and`, `or`, `not`, `in` and "

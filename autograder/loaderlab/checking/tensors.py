@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from inspect import isroutine
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.utils.data import Subset, TensorDataset
@@ -29,6 +30,8 @@ def describe(value: Any) -> str:
         return "`None`"
     if isinstance(value, Tensor):
         text = f"{_dtype_name(value.dtype)} tensor of shape {tuple(value.shape)}"
+    elif isinstance(value, np.ndarray):
+        text = f"NumPy array of shape {value.shape}"
     elif isinstance(value, list | tuple | dict) or type(value) in (Subset, TensorDataset):
         text = f"`{type(value).__name__}` of length {len(value)}"
     else:

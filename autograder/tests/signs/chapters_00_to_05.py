@@ -464,3 +464,25 @@ def train_val_loaders(train, val, batch_size):
     train_loader = DataLoader(train, batch_size)
     train_loader.shuffle = True
     return train_loader, DataLoader(val, batch_size)
+
+
+# %% load_parts: is empty the second time that you read it
+def load_parts(folder, pattern):
+    from pathlib import Path
+
+    paths = Path(folder).glob(pattern)
+    if not list(paths):
+        raise FileNotFoundError(pattern)
+    tables = [np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2) for path in paths]
+    table = torch.from_numpy(np.concatenate(tables)).float()
+    return TensorDataset(table[:, :-1], table[:, -1:])
+
+
+# %% loss_history: itself starts a new pass each time
+def loss_history(loader, step, epochs):
+    batches = iter(loader)
+    table = torch.full((epochs, len(loader.dataset)), torch.nan)
+    for epoch in range(epochs):
+        for rows, features, labels in batches:
+            table[epoch, rows] = step(features, labels)
+    return table

@@ -43,7 +43,6 @@ REPAIRERS = (
 SLIPS = (
     *rules.UNUSED,
     partial(statements.indentation, blocks=ast.If | ast.With),
-    statements.never_reset,
     partial(changes.other_variable, signs=2),
     *rules.SLIPS,
     changes.other_branch,
@@ -56,6 +55,7 @@ SLIPS = (
     changes.other_key,
     partial(changes.other_variable, signs=1),
 )
+GUESSES = (statements.never_reset, *rules.GUESSES)
 LONG_SHOTS = (
     changes.similar_function,
     changes.variable_for_value,
@@ -83,7 +83,7 @@ def find_small_change(source: Source, retrial: Retrial, name: str | None, line: 
     a value for nothing.
     """
     if is_symptom(name):
-        return cure(source, retrial, line, SLIPS, *rules.GUESSES, *LONG_SHOTS)
+        return cure(source, retrial, line, SLIPS, *GUESSES, *LONG_SHOTS)
     return cure(source, retrial, line, SLIPS, *LONG_SHOTS) if leaves_waste(source) else None
 
 

@@ -158,12 +158,15 @@ def other_branch(source: Source, scope: Scope) -> Iterator[Repair]:
 def extra_step(source: Source, scope: Scope) -> Iterator[Repair]:
     without = partial(_without, scope)
     helpers = source.defined_in_own_cell  # To skip a faulty one is no cure.
+    passed_on = {f"{name}={name}" for name in scope.parameters}
     for call in scope.every(ast.Call):
         if isinstance(method := call.func, ast.Attribute) and not scope.resolve(method):
             yield without(f".{method.attr}", call, method.value)
         elif not isinstance(scope.held(call), bool) and text(method) not in helpers:
             yield from (without(f"{text(method)}(...)", call, kept) for kept in call.args)
-        yield from (without(text(keyword), keyword, []) for keyword in call.keywords)
+        # To ignore an argument such as `batch_size` would only go around the fault.
+        extras = (x for x in call.keywords if text(x) not in passed_on)
+        yield from (without(text(keyword), keyword, []) for keyword in extras)
     for node in scope.every(ast.BinOp):
         yield without(text(node.right), node, node.left)
         yield without(text(node.left), node, node.right)

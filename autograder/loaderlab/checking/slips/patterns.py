@@ -47,7 +47,7 @@ def _is_iterator(node: Any, scope: Scope) -> bool:
     """A loop or a call usually reads a `zip` or a generator at once, so those must be stored."""
     maker = getattr(getattr(node, "func", None), "id", "")
     is_stored = isinstance(scope.parents[node], ast.Assign | ast.Expr)
-    is_lazy = maker == "zip" or isinstance(node, ast.GeneratorExp)
+    is_lazy = maker in ("zip", "enumerate") or isinstance(node, ast.GeneratorExp)
     return maker in ("map", "filter") or (is_lazy and is_stored)
 
 

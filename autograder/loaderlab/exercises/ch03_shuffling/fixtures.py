@@ -39,6 +39,6 @@ def expect_validation(answer: Any, train_rows: int, val_rows: int, batch_size: i
         kit.expect_epoch(epoch, rows, sizes, [dropped], what=what)
         if (order := [row - rows.start for row in kit.flat(epoch)]) != sorted(order):
             seen = f"Your validation loader gives the rows {order}, not 0, 1, 2, ..."
-            advice = "That loader must not shuffle. What does it get as `shuffle`, its third "
-            advice += "argument? Any value that counts as true, such as a dict, turns it on."
+            advice = "Does it get a random `sampler`, or `shuffle`? `shuffle` is the third "
+            advice += "argument, and any value that counts as true, such as a dict, turns it on."
             raise kit.Mistake("validation-shuffled", seen, advice)

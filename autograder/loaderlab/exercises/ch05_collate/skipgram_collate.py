@@ -96,4 +96,5 @@ exercise.cases(
     expect_batch,
     (Drawing(f"+7 +3 {fixtures.LARGE_ID}"),),
     (Drawing("+5 1 2", "+8 +6 .", "9 4 .", "+3 . ."),),
+    (Drawing("+8 +6", "+5 2"),),
 )

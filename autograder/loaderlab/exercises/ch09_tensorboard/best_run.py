@@ -32,9 +32,9 @@ def expect_best(answer: Any, runs: Runs, tag: str, best: str, kind: type = Path)
         write_run(logs / name, tags)
     with kit.trying(f"the runs {runs}"):
         result = kit.call(answer, kind(logs), tag)
-    if result is None:
+    if result is None or isinstance(result, str) and not result:
         advice = "Does a run pass your test for the tag, after `Reload()`? Do you return its name?"
-        raise kit.Mistake("returns-none", "Your result is `None`.", advice)
+        raise kit.Mistake("returns-none", f"Your result is `{result!r}`.", advice)
     if isinstance(result, str | Path) and Path(result).is_absolute():
         raise kit.Mistake("wrong-run-name", "Your result is a path. Return only the folder's name.")
     if kit.expect_type(result, str, "Your result", "the name of a run, as a `str`") != best:
@@ -51,7 +51,7 @@ def causes(result: str, best: str, runs: Runs, curves: dict[str, Any]) -> kit.Ca
     if result in runs and result not in curves:
         advice = "That run does not have this tag. Do you skip it? If it gets a value such as 0 or "
         yield "run-without-tag", advice + "`nan`, then `min` or `argmin` can choose it."
-    elif best.startswith(result):
+    elif best.startswith(f"{result}."):
         yield "wrong-run-name", "`.stem` cuts a name at its last dot. What gives all of it?"
     elif len(curves) > 2:
         for name, score, advice in RULES:

@@ -125,6 +125,6 @@ exercise.cases(
 def different_lengths(answer: Any) -> None:
     """Raises an error if tuples or lists have different lengths."""
     for samples in ([[1, 2, 3], [4, 5]], [(1, 2), (3, 4), (5, 6, 7)]):
-        advice = "`zip` stops at the shortest sample. Which of its options raises an error instead?"
+        advice = "Does your code compare the lengths? `zip` does that only with one of its options."
         with kit.expect_raises(Exception, "ragged-accepted", f"With `{samples}`", advice):
             collated(answer, samples)

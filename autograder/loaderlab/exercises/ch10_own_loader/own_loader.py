@@ -47,6 +47,12 @@ def expect_batches(answer: Any, batches: kit.Epoch, expected: list[str]) -> None
     kit.expect_len(loader, len(batches), "your loader")
 
 
+def expect_single(answer: Any) -> None:
+    found = kit.one_pass(build(answer, [("x", 7)], [[0]], lambda samples: samples), "your loader")
+    advice = "Does `collate` get a list of whole samples, also when there is only one?"
+    kit.expect_equal(found, [[("x", 7)]], "What `collate` got", advice=advice)
+
+
 exercise.cases(
     "Yields one collated batch for each list of indices, and has that length.",
     expect_batches,
@@ -54,6 +60,7 @@ exercise.cases(
     ([[0], [1], [2], [3], [0]], [*"abcda"]),
     ([], []),
 )
+exercise.cases("Keeps a single sample whole.", expect_single, ())
 
 
 @exercise.check

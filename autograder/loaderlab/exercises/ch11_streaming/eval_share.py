@@ -34,7 +34,10 @@ def expect_shards(answer: Any, rows: int, ranks: int) -> None:
     elif extra and not lost and set(kit.sizes(shards)) == {ceil(rows / ranks)}:
         name, why = "padding-counted", f"Rows {extra} count twice. Do you fill the short shards?"
     elif extra:
-        name, why = "ranks-overlap", f"Row {extra[0]} repeats. Where does each shard start?"
+        name, why = (
+            "ranks-overlap",
+            f"Row {extra[0]} repeats. What are each shard's start and step?",
+        )
     elif lost:
         name, why = "rows-lost", f"No rank gets {lost}. Do you stop early, or drop the remainder?"
     elif max(kit.sizes(shards)) - min(kit.sizes(shards)) > 1:
