@@ -13,7 +13,8 @@ from measure import heading, new_course, row
 
 from loaderlab.cli import main
 from loaderlab.grading import pipeline
-from loaderlab.grading.run import Attempt, SubmissionRun, code_of
+from loaderlab.grading.attempts import Attempt
+from loaderlab.grading.run import SubmissionRun, code_of
 from loaderlab.running.inside.guard import Guard
 from loaderlab.running.runner import Runner
 from loaderlab.running.warm_up import WarmUp

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from loaderlab.grading.attempts import Attempt, NotebookRun
 from loaderlab.grading.grader import Baseline
-from loaderlab.grading.run import Attempt, NotebookRun
 from loaderlab.notebook.rebuilt import RebuiltCell
 from loaderlab.notebook.slicing import Depth, Plan
 from loaderlab.notebook.statements import IMPORT, Statement, names_in

@@ -6,7 +6,8 @@ Each way is run only for the tests that it could change, so a plainly wrong answ
 import re
 from collections.abc import Sequence
 
-from loaderlab.grading.run import Attempt, NotebookRun, SubmissionRun, code_of, points_for
+from loaderlab.grading.attempts import Attempt, NotebookRun, points_for
+from loaderlab.grading.run import SubmissionRun, code_of
 from loaderlab.notebook import arrangements
 from loaderlab.notebook.rebuilt import RebuiltCell
 from loaderlab.notebook.slicing import Depth, Plan, Slicer

@@ -13,10 +13,11 @@ from dataclasses import replace
 from loaderlab.course.assignment import Assignment
 from loaderlab.course.settings import CONFIG, without_solutions
 from loaderlab.errors import UsageError
+from loaderlab.grading.attempts import NotebookRun, points_for
 from loaderlab.grading.grader import Baseline, Grader
 from loaderlab.grading.intake import Submission
 from loaderlab.grading.remedies import remedy
-from loaderlab.grading.run import NotebookRun, SubmissionRun, code_of, points_for, request_for
+from loaderlab.grading.run import SubmissionRun, code_of, request_for
 from loaderlab.grading.tampering import suspicions
 from loaderlab.notebook.matching import Matching
 from loaderlab.notebook.rebuilt import RebuiltCell

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from loaderlab.course.assignment import Assignment
 from loaderlab.course.settings import CONFIG, read_list
-from loaderlab.grading.run import Attempt
+from loaderlab.grading.attempts import Attempt
 from loaderlab.grading.sandbox import secret_in
 from loaderlab.notebook.rebuilt import RebuiltCell
 from loaderlab.notebook.syntax import words_in

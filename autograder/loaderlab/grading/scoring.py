@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 
 from loaderlab.course.results import CellResult, NotebookResult
+from loaderlab.grading.attempts import NotebookRun, is_out_of_range
 from loaderlab.grading.blame import doubt_about
 from loaderlab.grading.confirm import confirm
 from loaderlab.grading.grader import Grader
 from loaderlab.grading.intake import Submission
-from loaderlab.grading.run import NotebookRun, SubmissionRun, is_out_of_range
+from loaderlab.grading.run import SubmissionRun
 from loaderlab.grading.tampering import proofs, suspicions
 from loaderlab.notebook.rebuilt import RebuiltCell
 from loaderlab.notebook.template import ANSWER, GIVEN

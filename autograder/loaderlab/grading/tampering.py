@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Iterable
 
-from loaderlab.grading.run import Attempt, NotebookRun, SubmissionRun, points_for
+from loaderlab.grading.attempts import Attempt, NotebookRun, points_for
+from loaderlab.grading.run import SubmissionRun
 from loaderlab.notebook.modules import module_made_by
 from loaderlab.notebook.rebuilt import RebuiltCell
 from loaderlab.notebook.slicing import Depth
