@@ -517,13 +517,13 @@ def answer(items, size):
     assert (verdict.mistake, verdict.line) == ("return-in-generator", "return rest")
 
 
-@pytest.mark.parametrize("seed", ["info.seed ^ info.seed", "2**info.num_workers + unknown"])
+@pytest.mark.parametrize("seed", ["large ^ large", "3**unknown"])
 def test_no_repair_starts_an_endless_power(judge, seed):
     source = f"""
 def answer(worker_id):
     info = torch.utils.data.get_worker_info()
     large = info.seed
-    info.dataset.rng = np.random.default_rng(({seed}) * (2**3 + large - large))
+    info.dataset.rng = np.random.default_rng({seed})
 """
     assert not judge("seed_worker", source).passed
 
