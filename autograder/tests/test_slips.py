@@ -517,7 +517,7 @@ def answer(items, size):
     assert (verdict.mistake, verdict.line) == ("return-in-generator", "return rest")
 
 
-@pytest.mark.parametrize("seed", ["large ^ large", "3**unknown"])
+@pytest.mark.parametrize("seed", ["large ^ large", "3**unknown", "pow(3, unknown)"])
 def test_no_repair_starts_an_endless_power(judge, seed):
     source = f"""
 def answer(worker_id):

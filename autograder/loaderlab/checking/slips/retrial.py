@@ -106,8 +106,15 @@ class Retrial:
 def _has_power(trees: Iterable[Any]) -> bool:
     """A power such as `2 ** seed` takes hours in one step, which no step budget can stop."""
     nodes = (node for tree in trees if isinstance(tree, ast.AST) for node in ast.walk(tree))
-    powers = (x for x in nodes if isinstance(x, ast.BinOp) and type(x.op) in (ast.Pow, ast.LShift))
-    return any(isinstance(part, ast.Name) for power in powers for part in ast.walk(power.right))
+    for node in nodes:
+        match node:
+            case (
+                ast.BinOp(op=ast.Pow() | ast.LShift(), right=exponent)
+                | ast.AugAssign(op=ast.Pow() | ast.LShift(), value=exponent)
+                | ast.Call(func=ast.Name(id="pow"), args=[_, exponent])
+            ) if any(isinstance(part, ast.Name) for part in ast.walk(exponent)):
+                return True
+    return False
 
 
 def _gist(error: BaseException) -> object:
