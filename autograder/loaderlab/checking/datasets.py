@@ -135,7 +135,7 @@ def fetch(dataset: Any, index: int, *fields: str) -> Any:
 
 
 def expect_new_draw(dataset: Any, given: str, advice: str, name: str = "augmented-once") -> None:
-    """Demand another `x` at each fetch of `(x, y)`. `given` makes it differ: "The transform"."""
+    """Demand a new `x` in each of three fetches of `(x, y)`. `given` is "The transform"."""
     drawn = [snapshot(fetch(dataset, 0)[0]) for _ in range(3)]
     if len(set(drawn)) < len(drawn):
         seen = f"{given} gives a new result at each call, but two fetches of item 0 were the same."

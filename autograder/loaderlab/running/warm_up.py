@@ -27,7 +27,7 @@ import loaderlab.checking.display as display, loaderlab.exercises as exercises
 verdict = exercises.find("first_batch").judge(lambda loader: loader.missing)
 display.show("", "verdict", verdict=verdict)
 import loaderlab.checking.slips.signs as signs
-for sign in signs.SIGNS:
+for sign in signs.SIGNS:  # `re` keeps each pattern that this compiles.
     list(signs.matches(sign, ""))
 """
 

@@ -19,8 +19,9 @@ def shared_state(source: Source, scope: Scope) -> Iterator[Repair]:
             line = scope.line(next(iter(shared.values())))
             yield Repair("shared-state", advice, line, edits, Effect.HELPS)
 
-    defaults = [*zip(reversed(scope.parameters), reversed(scope.node.args.defaults))][::-1]
-    yield from made_anew(defaults, "A default is made once, so all calls share `{}`.")
+    defaults = scope.node.args.defaults
+    named = zip(scope.parameters[-len(defaults) :], defaults)
+    yield from made_anew(named, "A default is made once, so all calls share `{}`.")
     body = scope.owner.body if scope.node.name == "__init__" else ()
     stored = ((f"self.{text(x.targets[0])}", x.value) for x in body if isinstance(x, ast.Assign))
     yield from made_anew(stored, "All objects of the class share `{}`. Make it in `__init__`.")

@@ -1,8 +1,12 @@
 from typing import Any
 
 from loaderlab.checking import kit
-from loaderlab.exercises.ch03_shuffling import fixtures
-from loaderlab.exercises.ch03_shuffling.fixtures import ROWS, both_loaders
+from loaderlab.exercises.ch03_shuffling.fixtures import (
+    ROWS,
+    both_loaders,
+    expect_mixed,
+    expect_validation,
+)
 
 exercise = kit.Exercise(
     "train_val_loaders",
@@ -34,8 +38,8 @@ def training_shuffled(answer: Any) -> None:
     """The training loader has a new order in each epoch."""
     advice = "Which argument makes a loader shuffle, and which of your loaders has it?"
     loader = both_loaders(answer, ROWS, len(VAL), 5)[0]
-    if seen := fixtures.expect_mixed(loader, 5, "your training loader", advice):
+    if seen := expect_mixed(loader, 5, "your training loader", advice):
         raise kit.Mistake("batches-never-mix", seen, "Shuffle the rows before you make batches.")
 
 
-exercise.cases("Validation keeps the stored order.", fixtures.expect_validation, (ROWS, 13, 5))
+exercise.cases("Validation keeps the stored order.", expect_validation, (ROWS, len(VAL), 5))

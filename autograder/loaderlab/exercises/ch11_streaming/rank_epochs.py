@@ -30,7 +30,8 @@ def run(answer: Any, rows: int, size: int, rank: int, ranks: int, seed: int, cou
     kit.expect_equal(found, count, "Your list's length", name="wrong-epoch-count", advice=advice)
     epochs = []
     for epoch in result:
-        items = kit.read_numbers(kit.expect_type(epoch, list | tuple, "An epoch", "a list"))
+        batches = kit.expect_type(epoch, list | tuple, "An epoch", "a list of batches")
+        items = kit.read_numbers(batches)
         seen = f"One of your epochs is `{kit.brief(items)}`."
         if kit.sizes(items) != kit.cut(len(kit.flat(items)), size):
             raise kit.Mistake("wrong-batch-size", seen, "Does `batch_size` reach the loader?")
